@@ -1,0 +1,86 @@
+"""The `graphsvc` command. Each command parses its arguments, calls the library and prints."""
+
+import logging
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from graphsvc.cli.options import workspace_option
+from graphsvc.errors import GraphsvcError
+
+# Command name to module. A module imports the library inside its commands, so that help is quick.
+_MODULES = {
+    "build": "build",
+    "run": "build",
+    "status": "explore",
+    "tree": "explore",
+    "search": "explore",
+    "why": "explore",
+    "query": "query",
+    "review": "curate",
+    "decide": "curate",
+    "undo": "curate",
+    "decisions": "curate",
+    "export": "publish",
+    "check": "publish",
+    "verify": "publish",
+    "diff": "publish",
+    "extract": "extract",
+    "dedupe": "dedupe",
+    "place": "place",
+    "claims": "claims",
+    "merge": "merge",
+    "score": "score",
+    "link": "link",
+    "prompts": "prompts",
+    "db": "db",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{_MODULES[cmd_name]}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GraphsvcError as error:
+            failure = click.ClickException(str(error))
+            failure.exit_code = error.exit_code  # type: ignore[misc]
+            raise failure from error
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        click.echo(f"{prefix}{record.getMessage()}", err=True)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="graphsvc")
+@workspace_option(expose_value=False)
+def cli() -> None:
+    """Turn institutions' web pages into a four-level glossary of research fields.
+
+    \b
+    Example:
+      graphsvc build pages/ -o out
+    """
+    log = logging.getLogger("graphsvc")
+    log.handlers = [_Messages()]
+    log.setLevel(logging.INFO)
+    log.propagate = False
+
+
+def main() -> None:
+    # Results are UTF-8 whatever the locale, so that a piped result is the same file everywhere.
+    sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
+    cli(prog_name="graphsvc")

@@ -1,0 +1,34 @@
+"""Options and argument types that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+INPUT_PATH = click.Path(exists=True, path_type=Path)
+OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
+OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+save_option = click.option("--save", is_flag=True, help="Also store the result in the graph.")
+
+
+def workspace_option(expose_value: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Passes `workspace`, a Workspace. The option may stand before or after the command's name."""
+    return click.option(
+        "--workspace",
+        "-w",
+        type=OUTPUT_FOLDER,
+        callback=_resolve_workspace,
+        expose_value=expose_value,
+        help="Folder for settings, database and caches. [default: $GRAPHSVC_WORKSPACE or .graphsvc]",
+    )
+
+
+def _resolve_workspace(ctx: click.Context, _: click.Parameter, folder: Path | None) -> object:
+    from graphsvc.system.workspace import Workspace
+
+    ctx.meta["workspace"] = Workspace.at(folder or ctx.meta.get("workspace"))
+    return ctx.meta["workspace"]

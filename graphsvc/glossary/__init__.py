@@ -1,0 +1,1 @@
+"""The main job: one module a stage, and the pipeline that orders them."""

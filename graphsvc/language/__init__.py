@@ -1,0 +1,1 @@
+"""Normalising, sameness, embeddings and parsing, as pure functions."""

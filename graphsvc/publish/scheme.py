@@ -1,0 +1,94 @@
+"""A glossary as it is published."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+LEVEL_NAMES = ("college field", "department", "research area", "topic")
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    text: str
+    language: str = "en"
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """A piece of evidence and where it stands."""
+
+    institution: str
+    page: str  # The page's address, or its file where it has none.
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """The same or a close concept in a reference vocabulary."""
+
+    iri: str
+    label: str
+    relation: Literal["exact", "close"]
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    id: str
+    label: Label
+    level: int
+    parent: str | None = None
+    alt_labels: tuple[Label, ...] = ()
+    definition: str = ""
+    definition_sources: tuple[str, ...] = ()
+    cross_listed: tuple[str, ...] = ()  # Other supported parents, one level up.
+    related: tuple[str, ...] = ()
+    matches: tuple[Match, ...] = ()
+    inferred: bool = False  # No page names it: it fills a gap in the hierarchy.
+    confidence: float = 1.0  # That it is a field.
+    parent_confidence: float = 1.0
+    institutions: tuple[str, ...] = ()
+    evidence_count: int = 0
+    quotes: tuple[Quote, ...] = ()  # A sample of the evidence, whose pages are the concept's sources.
+
+
+@dataclass(frozen=True, slots=True)
+class Deprecated:
+    """A concept that an earlier release had. Its IRI stays, outside the hierarchy."""
+
+    id: str
+    label: Label
+    successors: tuple[str, ...] = ()  # What it was merged or split into.
+
+
+@dataclass(frozen=True, slots=True)
+class Scheme:
+    title: str
+    description: str
+    base_iri: str  # A concept's IRI is this and its id.
+    concepts: tuple[Concept, ...]
+    deprecated: tuple[Deprecated, ...] = ()
+    multi_parent: bool = False  # Cross-listings are skos:broader, not skos:related.
+
+
+@dataclass(frozen=True, slots=True)
+class StageCount:
+    stage: str
+    kept: int
+    dropped: dict[str, int] = field(default_factory=dict)  # By reason.
+    counters: dict[str, int] = field(default_factory=dict)
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A case that awaits a curator."""
+
+    id: str
+    kind: Literal["field", "parent", "merge", "sense"]
+    label: str
+    question: str
+    other_id: str = ""  # The parent or the merge partner in question.
+    other_label: str = ""
+    confidence: float = 0.0
+    weight: float = 0.0  # How much depends on the answer.
+    quote: str = ""

@@ -1,0 +1,35 @@
+"""Pinned files, fetched once into the user's cache and checked against their SHA-256."""
+
+import logging
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from graphsvc.errors import DownloadError
+
+log = logging.getLogger(__name__)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("GRAPHSVC_CACHE") or user_cache_path("graphsvc"))
+
+
+def download(url: str, sha256: str, target: Path, announce: str = "") -> Path:
+    """Fetch `url` unless `target` is there. pooch checks the hash before the file takes that name."""
+    if target.exists():
+        return target
+    import pooch
+
+    if announce:
+        log.info("Downloading %s, once, into %s", announce, target.parent)
+    pooch.get_logger().setLevel(logging.WARNING)
+    files = pooch.create(target.parent, "", registry={target.name: sha256}, urls={target.name: url}, retry_if_failed=2)
+    try:
+        files.fetch(target.name)
+    except (OSError, ValueError) as error:
+        raise DownloadError(
+            f"Could not download {url} ({error}). Check the network and run the command again, "
+            f"or copy {cache_folder()} from a machine that has it."
+        ) from error
+    return target

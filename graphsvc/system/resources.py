@@ -1,0 +1,24 @@
+"""The shipped `cypher/`, `prompts/` and `ontology/` folders."""
+
+from functools import cache
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the folders inside the package; a checkout has them beside it.
+_ROOT = PACKAGE if (PACKAGE / "cypher").is_dir() else PACKAGE.parent
+
+CYPHER = _ROOT / "cypher"
+PROMPTS = _ROOT / "prompts"
+ONTOLOGY = _ROOT / "ontology"
+
+
+@cache
+def word_lines(name: str) -> tuple[str, ...]:
+    """The entries of `ontology/words/NAME.txt` in order: one a line, without comments."""
+    lines = (ONTOLOGY / "words" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return tuple(entry for line in lines if (entry := line.strip()) and not entry.startswith("#"))
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(word_lines(name))

@@ -1,0 +1,48 @@
+"""Checking users' data against a pydantic model, with errors that name the place and the cause."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from graphsvc.errors import InputError
+
+Checked = TypeVar("Checked", bound=BaseModel)
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
+    names = sorted(known)
+    nearest = get_close_matches(name.casefold(), names, n=1, cutoff=0.5)
+    advice = f"Did you mean '{nearest[0]}'?" if nearest else f"Known: {', '.join(names) or 'none'}."
+    return f"unknown {kind} '{name}'. {advice}"
+
+
+class Strict(BaseModel):
+    """A frozen model that refuses an unknown key with the nearest known one."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        known = {field.alias or name for name, field in cls.model_fields.items()}
+        if isinstance(given, dict) and (unknown := [key for key in given if key not in known]):
+            raise ValueError(unknown_name("key", str(unknown[0]), known))
+        return given
+
+
+def validated(model: type[Checked], given: object, where: str) -> Checked:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        raise InputError(f"{where}: {describe(error)}") from error
+
+
+def describe(error: ValidationError) -> str:
+    causes = []
+    for fault in error.errors():
+        place = ".".join(map(str, fault["loc"]))
+        cause = fault["msg"].removeprefix("Value error, ")
+        causes.append(f"{place}: {cause}" if place else cause)
+    return "; ".join(causes)
