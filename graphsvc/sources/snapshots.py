@@ -1,0 +1,67 @@
+"""Page bodies, compressed and stored by their SHA-256."""
+
+import hashlib
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+
+import zstandard
+
+from graphsvc.errors import GraphsvcError
+from graphsvc.sources.visits import Visits
+from graphsvc.system.workspace import Workspace
+
+
+class MissingSnapshotError(GraphsvcError):
+    """A snapshot is absent or torn. Putting its body again mends it."""
+
+
+class Snapshots:
+    """Nothing is forced to disk: a file that a power cut tears fails its check, and the next `put` replaces it."""
+
+    def __init__(self, workspace: Workspace | Path | str | None = None) -> None:
+        self._workspace = Workspace.at(workspace)
+        self._folder = self._workspace.root / "snapshots"
+
+    def put(self, body: bytes) -> str:
+        sha256 = hashlib.sha256(body).hexdigest()
+        if self._stored(sha256) != body:
+            self._write(self._path(sha256), zstandard.compress(body, 1))
+        return sha256
+
+    def get(self, sha256: str) -> bytes:
+        body = self._stored(sha256)
+        if body is None or hashlib.sha256(body).hexdigest() != sha256:
+            raise MissingSnapshotError(f"{self._path(sha256)}: missing or damaged. Build from the sources to mend it.")
+        return body
+
+    def keep_only(self, hashes: Iterable[str]) -> int:
+        """Delete every other snapshot that the crawler does not need, and what killed writes left. Gives the count."""
+        kept = {*hashes, *(visit.sha256 for visit in Visits.of(self._workspace).all())}
+        unused = [path for path in self._folder.glob("??/*") if path.name.removesuffix(".zst") not in kept]
+        for path in unused:
+            path.unlink(missing_ok=True)
+        return len(unused)
+
+    def _path(self, sha256: str) -> Path:
+        return self._folder / f"{sha256[:2]}/{sha256}.zst"
+
+    def _stored(self, sha256: str) -> bytes | None:
+        try:
+            # A streaming read does not trust the size in a damaged header.
+            return zstandard.ZstdDecompressor().decompressobj().decompress(self._path(sha256).read_bytes())
+        except (OSError, zstandard.ZstdError):
+            return None
+
+    def _write(self, path: Path, compressed: bytes) -> None:
+        if not path.parent.is_dir():
+            self._workspace.folder(f"snapshots/{path.parent.name}")
+        partial = path.with_suffix(f".{secrets.token_hex(4)}.partial")
+        try:
+            partial.write_bytes(compressed)
+            partial.replace(path)
+        except OSError as error:
+            partial.unlink(missing_ok=True)
+            raise GraphsvcError(
+                f"{path}: cannot be written ({error.strerror}). Earlier snapshots are whole."
+            ) from error

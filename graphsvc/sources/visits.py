@@ -1,0 +1,41 @@
+"""What the crawler last learned of each address."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import orjson
+
+from graphsvc.system.cache import Cache
+from graphsvc.system.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    url: str
+    checked: float  # When the server was last asked, in seconds since 1970.
+    sha256: str = ""  # Of the body's snapshot.
+    location: str = ""  # Where a redirect leads.
+    fault: str = ""  # Why there is neither.
+    passing: bool = False  # The fault may be gone next time.
+    fetched_at: str | None = None  # When this body was first seen, so an unchanged page stays the same page.
+    charset: str | None = None
+    etag: str = ""
+    last_modified: str = ""
+
+
+class Visits(Cache):
+    @classmethod
+    def of(cls, workspace: Workspace) -> "Visits":
+        return cls(workspace.root / "snapshots" / "visits.sqlite")
+
+    def last(self, url: str) -> Visit | None:
+        stored = self.get([url]) if self.path.exists() else {}
+        return Visit(**orjson.loads(stored[url])) if stored else None
+
+    def record(self, visit: Visit) -> None:
+        self.put({visit.url: orjson.dumps(visit)})
+
+    def all(self) -> Iterator[Visit]:
+        if self.path.exists():
+            with self._open() as store:
+                yield from (Visit(**orjson.loads(value)) for (value,) in store.execute("SELECT value FROM entry"))
