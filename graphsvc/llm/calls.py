@@ -1,0 +1,126 @@
+"""Packing questions into calls, and the messages that a call sends."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from string import Template
+from typing import Any
+
+import orjson
+
+from graphsvc.llm.prompt import Prompt, frame
+from graphsvc.llm.task import Question, Task
+from graphsvc.system.ids import content_id
+
+_WRAPPER_TOKENS = 12  # The id and brackets around one answer.
+_BYTES_A_TOKEN = 3.7
+
+
+def as_json(document: object) -> str:
+    return orjson.dumps(document, default=dict).decode()
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A question on its way to an answer."""
+
+    key: str
+    question: Question
+    tries: int = 0
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class Form:
+    """A task in one wording: all that its calls have in common."""
+
+    task: Task[Any]
+    prompt: Prompt
+
+    @cached_property
+    def reply_schema(self) -> dict[str, Any]:
+        answer = self.task.answer.model_json_schema()
+        definitions = {"$defs": answer.pop("$defs")} if "$defs" in answer else {}
+        entry = _object(id={"type": "integer"}, answer=answer)
+        return _object(answers={"type": "array", "items": entry}) | definitions
+
+    @cached_property
+    def system(self) -> str:
+        text = Template(frame()["system"]).substitute(
+            key=self.prompt.key, instructions=self.prompt.instructions.strip(), schema=as_json(self.reply_schema)
+        )
+        if examples := self.prompt.examples:
+            answers = [{"id": number, "answer": example.answer} for number, example in enumerate(examples, 1)]
+            text += Template(frame()["examples"]).substitute(
+                questions=_questions([Item("", example.question) for example in examples]),
+                answers=as_json({"answers": answers}),
+            )
+        return text
+
+    @cached_property
+    def hash(self) -> str:
+        return content_id(self.prompt.version, self.system)
+
+
+@dataclass(frozen=True)
+class Call:
+    form: Form
+    items: Sequence[Item]
+
+    @cached_property
+    def body(self) -> dict[str, Any]:
+        """A chat completion request, without the model's name and the limit on its reply."""
+        schema = {"name": self.form.prompt.key.replace("/", "_"), "schema": self.form.reply_schema}
+        return {
+            "messages": [
+                {"role": "system", "content": self.form.system},
+                {"role": "user", "content": _questions(self.items)},
+            ],
+            "temperature": 0,
+            "response_format": {"type": "json_schema", "json_schema": schema},
+        }
+
+    @property
+    def most_input_tokens(self) -> int:
+        """A bound that needs no tokenizer: no token is shorter than a byte."""
+        return len(orjson.dumps(self.body))
+
+    @property
+    def likely_input_tokens(self) -> int:
+        return round(self.most_input_tokens / _BYTES_A_TOKEN)
+
+    @property
+    def likely_output_tokens(self) -> int:
+        return (self.form.prompt.answer_tokens + _WRAPPER_TOKENS) * len(self.items)
+
+    @property
+    def most_output_tokens(self) -> int:
+        """Each further try gets more room, in case the last reply was cut off."""
+        return 3 * self.likely_output_tokens << max(item.tries for item in self.items)
+
+
+def packed(items: Iterable[Item], per_call: int, call_bytes: int) -> Iterator[list[Item]]:
+    """Groups within both bounds. A question larger than `call_bytes` goes whole, by itself."""
+    group: list[Item] = []
+    total = 0
+    for item in items:
+        size = len(as_json(item.question).encode())
+        if group and (len(group) >= per_call or total + size > call_bytes):
+            yield group
+            group, total = [], 0
+        group.append(item)
+        total += size
+    if group:
+        yield group
+
+
+def _questions(items: Sequence[Item]) -> str:
+    entries = [
+        {"id": number, "question": item.question} | ({"repair": item.fault} if item.fault else {})
+        for number, item in enumerate(items, 1)
+    ]
+    return as_json({"questions": entries})
+
+
+def _object(**properties: object) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

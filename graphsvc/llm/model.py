@@ -1,0 +1,190 @@
+"""The one object through which every job asks a language model."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from graphsvc.errors import InputError
+from graphsvc.llm.batch import Batch
+from graphsvc.llm.budget import Budget
+from graphsvc.llm.calls import Call, Form, as_json
+from graphsvc.llm.inquiry import TRIES, Inquiry
+from graphsvc.llm.prompt import Prompt, frame, load_prompt
+from graphsvc.llm.provider import Provider
+from graphsvc.llm.settings import Endpoint, ModelSettings
+from graphsvc.llm.store import Store
+from graphsvc.llm.task import Answer, Question, Task
+from graphsvc.llm.usage import PromptUse, Spending, Usage
+from graphsvc.system.files import write_file
+from graphsvc.system.ids import content_id
+from graphsvc.system.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+class Model:
+    """`Model("openai/gpt-4o-mini", max_cost=2)`. Any key of the `[model]` settings is an option.
+
+    Use it from one thread; it makes its calls concurrently. `close`, or leaving a `with` block, writes the
+    batch file and the record of quarantined questions.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        workspace: Workspace | Path | str | None = None,
+        dry_run: bool = False,
+        batch_out: Path | str | None = None,
+        batch_in: Sequence[Path | str] | Path | str = (),
+        **options: object,
+    ) -> None:
+        if not name.strip():
+            raise InputError("The model's name is empty. Name it as PROVIDER/MODEL, such as openai/gpt-4o-mini.")
+        self.name = name
+        self.workspace = Workspace.at(workspace)
+        self.settings = self.workspace.settings("model", ModelSettings, **options)
+        self.dry_run = dry_run
+        self.usage = Usage()
+        self.planned: dict[str, Spending] = defaultdict(Spending)  # By task: what the postponed calls would take.
+        self.batch = Batch(self.workspace)
+        self._batch_out = Path(batch_out) if batch_out else None
+        self._budget = Budget(self.settings, self.usage)
+        self._prompts: dict[str, Prompt] = {}
+        self._providers: dict[Endpoint, Provider] = {}
+        self._quarantine: dict[str, dict[str, object]] = {}
+        self._postponed: set[str] = set()
+        replies = [batch_in] if isinstance(batch_in, Path | str) else batch_in
+        self._by_batch = bool(batch_out or replies)
+        for path in replies:
+            self.batch.read(Path(path))
+
+    @property
+    def live(self) -> bool:
+        """False in a dry run and with batch files, when no call is made."""
+        return not self.dry_run and not self._by_batch
+
+    @property
+    def unanswered(self) -> int:
+        """Questions that a later run may yet answer. If it grew during some work, don't cache that work's result."""
+        return self.usage.quarantined + self.usage.postponed
+
+    def wanted(self, confidence: float, task: Task[Any] | None = None) -> bool:
+        """Whether to ask about a local answer that has this confidence."""
+        threshold = self.settings.doubtful_below
+        if task:
+            prompt = self.prompt(task.key)
+            if not self.provider(prompt) or task.key in self.usage.failed_controls:
+                return False
+            if "doubtful_below" not in self.settings.model_fields_set:
+                threshold = prompt.doubtful_below or threshold
+        return self.settings.ask == "all" or confidence < threshold
+
+    def ask(self, task: Task[Answer], questions: Sequence[Question]) -> list[Answer | None]:
+        """A valid answer to each question, or None where the local answer should stay."""
+        inquiry = self.inquiry(Form(task, self.prompt(task.key)), questions)
+        if inquiry is None or not questions:
+            return [None] * len(questions)
+        cached = inquiry.given.keys() & inquiry.keys
+        received = self.batch.received(inquiry.open).items()
+        inquiry.take(((key, reply, 0 if self.live else tries) for key, (reply, tries) in received), not self.dry_run)
+        if self.live and task.key not in self.usage.failed_controls:
+            inquiry.run()
+        if inquiry.controls.failed(inquiry.given):
+            self._disbelieve(inquiry)
+            return [None] * len(questions)
+        believed = inquiry.given if inquiry.controls.passed(inquiry.given) else {}
+        self._account(inquiry, set(inquiry.keys) - believed.keys())
+        self.usage.cached += len(cached & believed.keys())
+        self.usage.answered += len((believed.keys() & inquiry.keys) - cached)
+        return [
+            task.validated(question, believed[key]) if key in believed else None
+            for key, question in zip(inquiry.keys, questions, strict=True)
+        ]
+
+    def fingerprint(self, task_keys: Iterable[str]) -> str:
+        """Changes whenever the answers to these tasks could: with the model, the wording or what is asked."""
+        prompts = [self.prompt(key) for key in sorted(set(task_keys))]
+        parts = [
+            (provider.endpoint.model_dump(), prompt.model_dump(exclude={"variants"}))
+            for prompt in prompts
+            if (provider := self.provider(prompt))
+        ]
+        return content_id(parts, frame(), self.settings.ask, self.settings.doubtful_below)
+
+    def prompt(self, key: str) -> Prompt:
+        """The active variant, which stays the same for the life of this object."""
+        if key not in self._prompts:
+            self._prompts[key] = load_prompt(key, self.workspace)
+        return self._prompts[key]
+
+    def provider(self, prompt: Prompt) -> Provider | None:
+        endpoint = self.settings.endpoint(prompt.stage, self.name)
+        if endpoint and endpoint not in self._providers:
+            self._providers[endpoint] = Provider(endpoint, self.settings, self._budget)
+        return self._providers[endpoint] if endpoint else None
+
+    def inquiry(self, form: Form, questions: Sequence[Question]) -> Inquiry | None:
+        prompt = form.prompt
+        if not (provider := self.provider(prompt)):
+            return None
+        self.usage.prompts[prompt.key] = PromptUse(provider.endpoint.name, prompt.version, prompt.variant, form.hash)
+        return Inquiry(form, provider, Store(self.workspace, "answers"), questions)
+
+    def postpone(self, calls: Iterable[Call], provider: Provider) -> None:
+        """Counts calls that are not made now, and adds them to the batch file. No question goes in twice."""
+        for call in calls:
+            if items := [item for item in call.items if item.key not in self._postponed]:
+                self._postponed.update(item.key for item in items)
+                rest = Call(call.form, items)
+                likely = provider.spending(rest.likely_input_tokens, rest.likely_output_tokens)
+                self.planned[call.form.prompt.key].add(likely)
+                self.batch.add(rest, provider)
+
+    def close(self) -> None:
+        if self.dry_run:
+            return
+        if self._quarantine:
+            record = self.workspace.folder("model") / "quarantine.jsonl"
+            write_file(record, "".join(as_json(self._quarantine[key]) + "\n" for key in sorted(self._quarantine)))
+            log.warning("%d questions got no valid answer and keep the local one: %s", len(self._quarantine), record)
+        if self._batch_out:
+            files = ", ".join(map(str, self.batch.write(self._batch_out)))
+            log.info("Wrote %d requests to %s.", sum(plan.calls for plan in self.planned.values()), files)
+        if self.usage.postponed:
+            advice = "Give the replies to --batch-in" if self._batch_out else "Write them with --batch-out"
+            log.warning("%d questions are open and keep the local answer for now. %s.", self.usage.postponed, advice)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _account(self, inquiry: Inquiry, unanswered: set[str]) -> None:
+        spent = {key: item for key, item in inquiry.open.items() if self.live or item.tries >= TRIES}
+        untested = next((item for key, item in spent.items() if key in inquiry.controls.items), None)
+        if inquiry.controls.passed(inquiry.given):
+            untested = None
+        for key in unanswered:
+            if item := untested or spent.get(key):
+                cause = f"a control question got no valid answer: {item.fault}" if untested else item.fault
+                self._quarantine[key] = {"task": inquiry.form.prompt.key, "cause": cause, "question": item.question}
+                self.usage.quarantined += 1
+            else:
+                self.usage.postponed += 1
+        if not self.live and not untested:
+            self.postpone(inquiry.next_calls(), inquiry.provider)
+
+    def _disbelieve(self, inquiry: Inquiry) -> None:
+        key = inquiry.form.prompt.key
+        self.usage.disbelieved += len(set(inquiry.keys))
+        if key not in self.usage.failed_controls:
+            self.usage.failed_controls.append(key)
+            log.warning(
+                "%s failed the control questions of %s, so the local answers stay. Try a more capable model.",
+                inquiry.provider.endpoint.name,
+                key,
+            )
