@@ -1,0 +1,125 @@
+"""Contact details, account numbers and the like, found by their form or by the words before them."""
+
+import ipaddress
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from graphsvc.system.resources import word_lines
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class PersonalData:
+    """Where it stands and what kind it is. Never the value, so that this is safe to log."""
+
+    start: int
+    end: int
+    kind: str
+
+
+_NAME = r"[^\W\d_a-z][\w'’.-]{0,30}"
+_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}\w{0,2} [A-Z]\w+,? \d{4}|[A-Z]\w+ \d{1,2}\w{0,2},? \d{4}"
+_CODE = r"(?=[A-Z -]{0,6}\d)[A-Z\d][A-Z\d-]{3,30}(?: \d{2,6}){0,4}\b"
+_DIGITS = r"\+?\(?\d[\d ().-]{4,22}\d(?:x\d+)?"
+
+
+def _after(cues: str, value: str) -> str:
+    return rf"(?i:\b(?:{cues})\b)[^\d.!]{{0,30}}?[.?]?\s{{0,4}}(?<![\w$€£])(?P<value>{value})"
+
+
+def _count_digits(text: str) -> int:
+    return sum(map(str.isdigit, text))
+
+
+def _is_card(text: str) -> bool:
+    digits = [int(digit) for digit in reversed(text) if digit.isdecimal()]
+    return (sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])) % 10 == 0
+
+
+def _is_phone(text: str) -> bool:
+    return 7 <= _count_digits(text) <= 20 and not re.fullmatch(
+        r"\d{4}-\d\d-\d\d.*|(?:(?:1\d|20)\d\d\W*)+|\d+\.\d+", text
+    )
+
+
+def _is_address(text: str) -> bool:
+    try:
+        ipaddress.ip_address(text)
+    except ValueError:
+        return False
+    return True
+
+
+@cache
+def _patterns() -> list[tuple[str, re.Pattern[str], Callable[[str], object]]]:
+    ending, opening, suffix = (
+        "|".join(map(re.escape, word_lines(f"claims/street_{name}"))) for name in ("endings", "openings", "suffixes")
+    )
+    papers = "passport|licen[cs]e|ssn|social security|national insurance|(?:tax|national|patient|student) (?:id|number)"
+    homes = r"address(?:es)?|li(?:ves?|ving) (?:at|on)|resides? at|(?:send|sent|ship|deliver|return|mail)\w* (?:\w+ ){0,3}to"
+    street = rf"\d{{1,6}},? {_NAME}(?: {_NAME}| \d{{1,5}}){{0,5}}|{_NAME}(?: {_NAME}){{0,3}} \d{{1,4}}\b"
+    rules: list[tuple[str, str, Callable[[str], object]]] = [
+        ("card number", r"(?<![\w.,-])(?:\d{12,19}|\d{4}(?:[ -]\d{4,6}){2,3})(?![\w-]|[.,]\d)", _is_card),
+        ("card number", _after("card|cc|account", r"\d[\d -]{7,22}\d"), _is_phone),
+        ("bank account", r"(?i)\b[a-z]{2}\d\d(?: ?[a-z\d]{4}){2,7}(?: ?\d{1,3})?\b", lambda it: _count_digits(it) > 9),
+        ("identity number", r"\b\d{3}-\d\d-\d{4}\b", bool),
+        ("identity number", _after(papers, _CODE), lambda it: _count_digits(it) > 4),
+        ("IP address", r"(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?!\w|\.\d)", _is_address),
+        ("IP address", r"(?i)(?<![\w:])[\da-f]{1,4}(?::[\da-f]{0,4}){3,7}(?![\w:])", _is_address),
+        ("phone number", r"(?<![\w+])\+\d[\d ().-]{6,20}\d(?:x\d+)?", _is_phone),
+        ("phone number", r"(?<![\w.-])(?:\d{1,3}-)?(?:\(\d{2,4}\) ?|\d{3}[.-])\d{3,4}[ .-]\d{3,4}(?:x\d+)?\b", bool),
+        ("phone number", r"(?<![\w.,-])(?<!\d )0\d{1,4}(?:[ .-]\d{2,6}){2,4}\b", lambda it: _count_digits(it) > 8),
+        (
+            "phone number",
+            _after(r"(?:tele)?phone|tel|mobile|cell|fax|call|dial|text|reach|messages?|my number", _DIGITS),
+            _is_phone,
+        ),
+        ("street address", rf"\b\d{{1,6}}[a-zA-Z]?,? (?:(?:{_NAME}|\d+(?:st|nd|rd|th)) ){{1,4}}(?i:{ending})\b", bool),
+        (
+            "street address",
+            rf"\b\d{{1,5}},? (?i:{opening})\.? (?:[a-z]{{2,5}} ){{0,2}}{_NAME}(?: {_NAME}){{0,3}}",
+            bool,
+        ),
+        ("street address", rf"\b(?i:{opening})\.? (?:[a-z]{{2,5}} ){{0,2}}(?:{_NAME} ){{1,4}}\d{{1,3}}\b", bool),
+        ("street address", rf"\b(?:{_NAME}(?:{suffix})|{_NAME} (?:u\.|út|utca|Str\.)) \d{{1,3}}\b", bool),
+        (
+            "street address",
+            r"(?i)\b(?:apt|suite|p\.? ?o\.? box|postbox|psc|unit \d+ box)\.? #?\d+|\b[adf]po a[aep] \d{5}",
+            bool,
+        ),
+        ("street address", rf"(?i:\b(?:{homes}))(?: is|:)?\s{{1,4}}(?P<value>{street})", bool),
+        ("street address", rf"\b\d{{3,5}} (?:{_NAME} ){{1,3}}\d{{1,4}}(?=,|\s*\n|\s*$)", lambda it: not _is_dated(it)),
+        ("postcode", _after("zip|zip ?code|post(?:al)? ?code", _CODE), bool),
+        ("postcode", r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|(?<=, )[A-Z]{2} \d{5}(?:-\d{4})?\b", bool),
+        ("date of birth", _after("born|birth|birthday|birthdate|dob", _DATE), bool),
+    ]
+    return [(kind, re.compile(pattern), check) for kind, pattern, check in rules]
+
+
+def _is_dated(text: str) -> bool:
+    return bool(re.match(r"(?:19|20)\d\d ", text))
+
+
+_EMAIL = re.compile(
+    r"(?<![\w.+%-])[\w.+%'-]{1,64}(?:@| ?[\[(]at[\])] ?)[\w-]{1,63}(?:(?:\.| ?[\[(]dot[\])] ?)[\w-]{1,63})+"
+)
+_PROFILE = re.compile(
+    r"(?i)\b(?:linkedin\.com/in|facebook\.com|instagram\.com|twitter\.com|x\.com)/[\w.-]+"
+    r"|\b(?:my|his|her|personal|posted)\b[^.\n]{0,30}?\s(?P<own>(?:https?://|www\.)\S*[\w/])"
+)
+_NEAR_DIGITS = re.compile(r"\d(?:\D{0,160}\d)*")
+_REACH = 80
+
+
+def find_identifiers(text: str) -> list[PersonalData]:
+    """Everything but names. It needs no parser."""
+    found = {PersonalData(*match.span(), "email address") for match in _EMAIL.finditer(text)}
+    found |= {PersonalData(*match.span(match.lastgroup or 0), "profile address") for match in _PROFILE.finditer(text)}
+    # Every other kind has a digit, so most prose is never searched.
+    for digits in _NEAR_DIGITS.finditer(text):
+        for kind, pattern, check in _patterns():
+            for match in pattern.finditer(text, max(digits.start() - _REACH, 0), digits.end() + _REACH):
+                if check(match[match.lastgroup or 0]):
+                    found.add(PersonalData(*match.span(match.lastgroup or 0), kind))
+    return sorted(found)
