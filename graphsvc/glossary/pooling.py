@@ -1,0 +1,106 @@
+"""Pooling the labels that name one concept, for the pipeline and for the `dedupe` command."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from graphsvc.language.normalise import label_key
+from graphsvc.language.sameness.forms import Link
+from graphsvc.language.sameness.grouping import Grouping, group_labels
+from graphsvc.language.vocabulary import Vocabulary, backbone
+from graphsvc.sources.labels import read_labels
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    label: str
+    into: str  # The canonical label.
+    rule: str  # Of the least certain step between the two.
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Two canonical labels that may name one concept, and stay apart until a curator or a model says so."""
+
+    label: str
+    other: str
+    rule: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Pools:
+    canonical: dict[str, str]  # For every label, the canonical ones too.
+    merges: tuple[Merge, ...]
+    doubts: tuple[Doubt, ...]  # The likeliest first.
+
+
+def dedupe(path: str | Path, *, references: Sequence[str | Path] = (), model: Any = None) -> Pools:
+    """Pools the labels of a file, with the synonyms of the backbone and of the reference vocabularies."""
+    weights = Counter(read_labels(path))
+    vocabularies = [backbone()]
+    if references:
+        from graphsvc.sources.vocabulary import read_vocabulary
+
+        vocabularies += [read_vocabulary(Path(reference)) for reference in references]
+    return pool_labels(weights, vocabularies=vocabularies, model=model)
+
+
+def pool_labels(
+    weights: Mapping[str, int],
+    *,
+    vocabularies: Sequence[Vocabulary] = (),
+    contexts: Mapping[str, Set[str]] | None = None,
+    apart: Iterable[tuple[str, str]] = (),
+    model: Any = None,
+) -> Pools:
+    """Gives each label the canonical label of its concept.
+
+    `weights` is each label's support. `contexts` has a label's institutions and parents, which can confirm an acronym.
+    No pool holds a pair of `apart`, unless the two have one `label_key`: such labels are always one term.
+    """
+    ranked = sorted(weights, key=lambda label: (-weights[label], len(label), label))
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for label in ranked:
+        spellings[label_key(label)].append(label)
+    key_contexts: dict[str, set[str]] = defaultdict(set)
+    for label, known in (contexts or {}).items():
+        key_contexts[label_key(label)].update(known)
+    grouping = group_labels(
+        (labels[0] for labels in spellings.values()),
+        vocabularies,
+        key_contexts,
+        [(label_key(label), label_key(other)) for label, other in apart],
+    )
+    names, merges = _name_clusters(grouping, spellings)
+    doubts = [Doubt(names[link.key], names[link.other], link.rule, link.confidence) for link in _open_doubts(grouping)]
+    return Pools({label: names[label_key(label)] for label in weights}, tuple(merges), tuple(doubts))
+
+
+def _name_clusters(grouping: Grouping, spellings: Mapping[str, list[str]]) -> tuple[dict[str, str], list[Merge]]:
+    """The canonical label for each key. `spellings` is in order of preference, and so is each of its lists."""
+    names: dict[str, str] = {}
+    merges = []
+    for key in sorted(spellings, key=lambda key: key in grouping.poor_names):
+        if key in names:
+            continue
+        name, *variants = spellings[key]
+        names[key] = name
+        merges += [Merge(label, name, "variant", 0.99) for label in variants]
+        for other, link in grouping.clusters.weakest_links(key).items():
+            names[other] = name
+            merges += [Merge(label, name, link.rule, link.confidence) for label in spellings[other]]
+    return names, sorted(merges, key=lambda merge: (merge.into, merge.label))
+
+
+def _open_doubts(grouping: Grouping) -> list[Link]:
+    """The likeliest doubt between each two clusters that could still join."""
+    clusters = grouping.clusters
+    doubts: dict[frozenset[str], Link] = {}
+    for link in sorted(grouping.doubts, key=lambda link: (-link.confidence, link.key, link.other)):
+        if clusters.can_join(link, vouched=link.rule == "acronym"):
+            doubts.setdefault(frozenset((clusters.root(link.key), clusters.root(link.other))), link)
+    return list(doubts.values())

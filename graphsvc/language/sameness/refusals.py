@@ -1,0 +1,43 @@
+"""Differences that keep two labels apart, however alike they look."""
+
+import re
+from functools import cache
+from os.path import commonprefix
+
+from graphsvc.language.sameness.forms import Form
+from graphsvc.system.resources import word_lines
+
+_NUMBER = re.compile(r"\d+")
+_NEGATIONS = frozenset({"no", "not", "without"})
+
+
+def refusal(one: Form, other: Form) -> str | None:
+    """What keeps the two apart, if anything does."""
+    if one.qualifier and other.qualifier and one.qualifier != other.qualifier:
+        return "qualifier"
+    if _NUMBER.findall(" ".join(one.plain)) != _NUMBER.findall(" ".join(other.plain)):
+        return "number"
+    if "".join(one.words) == "".join(other.words) or "".join(one.plain) == "".join(other.plain):
+        return None
+    if _letters(one) != _letters(other):
+        return "single letter"
+    own, others = set(one.plain) - set(other.plain), set(other.plain) - set(one.plain)
+    if _NEGATIONS & (own | others) or any(_opposed(word, rival) for word in own for rival in others):
+        return "negation"
+    return None
+
+
+def _letters(form: Form) -> list[str]:
+    """Single letters, with any signs after them: B cells, C++."""
+    return [word for word in form.plain if len(word.rstrip("+#*'-")) == 1 and word.isascii() and word[0].isalpha()]
+
+
+def _opposed(word: str, rival: str) -> bool:
+    shared = len(commonprefix([word[::-1], rival[::-1]]))
+    # The prefixes may end alike too, as micro and macro do.
+    return any({word[:-size], rival[:-size]} <= group for size in range(3, shared + 1) for group in _opposites())
+
+
+@cache
+def _opposites() -> list[set[str]]:
+    return [{prefix.strip("-") for prefix in line.split()} for line in word_lines("labels/opposites")]

@@ -1,0 +1,48 @@
+"""What vocabularies know of labels: which concept each names, and under which kind of name."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from graphsvc.language.normalise import label_key
+from graphsvc.language.sameness.forms import Form, Link
+from graphsvc.language.vocabulary import Vocabulary
+
+PREFERRED, SYNONYM, TRANSLATION = "preferred", "known synonym", "translation"
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    vocabulary: int
+    concept: str  # The key of its preferred label.
+    kind: str
+
+
+def known_names(forms: Sequence[Form], vocabularies: Sequence[Vocabulary]) -> dict[str, list[Name]]:
+    """For each key, the concept that it names in each vocabulary. A name of several concepts says nothing."""
+    names = defaultdict(list)
+    for number, vocabulary in enumerate(vocabularies):
+        for form in forms:
+            key = form.key if form.qualifier else " ".join(form.words)
+            entries = vocabulary.find(form.label if key == form.key else key)
+            if not entries:
+                continue
+            concepts = {label_key(entry.label) for entry in entries}
+            if key in concepts:
+                names[form.key].append(Name(number, key, PREFERRED))
+            elif len(concepts) == 1:
+                is_synonym = any(label_key(label) == key for entry in entries for label in entry.alt_labels)
+                names[form.key].append(Name(number, concepts.pop(), SYNONYM if is_synonym else TRANSLATION))
+    return dict(names)
+
+
+def synonym_links(names: dict[str, list[Name]]) -> Iterator[Link]:
+    """Each name of a concept, linked to its best name among the labels."""
+    kinds = [PREFERRED, SYNONYM, TRANSLATION]
+    concepts = defaultdict(list)
+    for key, known in names.items():
+        for name in known:
+            concepts[name.concept].append((kinds.index(name.kind), key))
+    for named in concepts.values():
+        (_, best), *others = sorted(named)
+        yield from (Link(key, best, kinds[kind], 0.9) for kind, key in others if kind and key != best)
