@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 LEVEL_NAMES = ("college field", "department", "research area", "topic")
+GLOSSARY_FILE = "glossary.ttl"  # In a release folder.
 
 
 @dataclass(frozen=True, slots=True)

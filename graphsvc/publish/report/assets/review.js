@@ -1,0 +1,34 @@
+// The cases that await a curator, each with the commands that settle it.
+
+const DOUBT_KINDS = {
+  field: { name: "Is it a field?", commands: ({ id }) => [`accept ${id}`, `reject ${id}`] },
+  parent: { name: "Is the parent right?", commands: ({ id }) => [`move ${id} PARENT`] },
+  merge: { name: "Are they the same?", commands: ({ id, other_id }) => [`merge ${id} ${other_id}`] },
+  sense: { name: "Has it two senses?", commands: ({ id }) => [`split ${id}`] },
+};
+
+function startReview() {
+  const ofKind = (kind) => content.doubts.filter((doubt) => !kind || doubt.kind === kind);
+  const option = (kind, name) => ofKind(kind).length > 0
+    && element("option", { value: kind }, `${name} (${number(ofKind(kind).length)})`);
+  const menu = byId("review-kind");
+  fill(menu, option("", "All questions"), Object.entries(DOUBT_KINDS).map(([kind, { name }]) => option(kind, name)));
+  menu.onchange = () => fillInPages(byId("doubts"), byId("review-more"), ofKind(menu.value), drawDoubt);
+  menu.onchange();
+  menu.hidden = content.doubts.length === 0;
+  if (menu.hidden) byId("review-note").textContent = "Nothing awaits review.";
+}
+
+function drawDoubt(doubt) {
+  const concept = conceptById.get(doubt.id);
+  const commands = DOUBT_KINDS[doubt.kind].commands(doubt);
+  return element(
+    "li", {},
+    element("strong", {}, concept ? conceptLink(concept) : doubt.label), " ",
+    badge(`${percent(doubt.confidence)} confidence`), " ",
+    !concept && badge("not in the glossary"),
+    element("p", {}, doubt.question),
+    doubt.quote && element("figure", {}, element("blockquote", {}, doubt.quote)),
+    element("p", { class: "commands" }, commands.map((command) => element("code", {}, `graphsvc decide ${command}`))),
+  );
+}
