@@ -1,0 +1,14 @@
+"""The `[server]` table of `settings.toml`."""
+
+from pydantic import Field
+
+from graphsvc.system.validation import Strict
+
+
+class ServerSettings(Strict):
+    heap_mb: int = Field(1536, ge=256)
+    page_cache_mb: int = Field(384, ge=16)
+    bolt_port: int | None = Field(None, ge=1, le=65535)
+    http_port: int | None = Field(None, ge=1, le=65535)
+    mirror: str | None = Field(None, pattern=r"^https?://")
+    start_timeout_seconds: float = Field(300, gt=0)
