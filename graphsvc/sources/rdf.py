@@ -1,15 +1,20 @@
 """Reading an RDF file without reaching for anything that it refers to."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urljoin
 
 from graphsvc.errors import InputError
 from graphsvc.system.files import parse_json, read_bytes, read_text
 
 if TYPE_CHECKING:
     from rdflib import Graph
+
+log = logging.getLogger(__name__)
+
+Context = dict[str, Any]
 
 _SYNTAXES = {
     ".ttl": "Turtle",
@@ -26,8 +31,11 @@ RDF_SUFFIXES = tuple(_SYNTAXES)
 _BASE = "file:///"
 
 
-def read_rdf(path: Path | str, allow_remote_context: bool = False) -> "Graph":
-    """Turtle, N-Triples, RDF/XML or JSON-LD, by the file's suffix. Named graphs are joined."""
+def read_rdf(path: Path | str, allow_remote_context: bool = False, stand_in: Context | None = None) -> "Graph":
+    """Turtle, N-Triples, RDF/XML or JSON-LD, by the file's suffix. Named graphs are joined.
+
+    A remote JSON-LD context that is not allowed is refused, unless `stand_in` can take its place.
+    """
     from rdflib import Graph
 
     path = Path(path)
@@ -39,7 +47,7 @@ def read_rdf(path: Path | str, allow_remote_context: bool = False) -> "Graph":
     graph = Graph()
     try:
         if syntax == "JSON-LD":
-            _parse_json_ld(path, graph, allow_remote_context)
+            _parse_json_ld(path, graph, allow_remote_context, stand_in)
         elif syntax == "RDF/XML":
             graph.parse(data=read_bytes(path), format="xml", publicID=_BASE)
         else:
@@ -52,24 +60,33 @@ def read_rdf(path: Path | str, allow_remote_context: bool = False) -> "Graph":
     return graph
 
 
-def _parse_json_ld(path: Path, graph: "Graph", allow_remote_context: bool) -> None:
+def _parse_json_ld(path: Path, graph: "Graph", allow_remote_context: bool, stand_in: Context | None) -> None:
     from rdflib.plugins.parsers.jsonld import to_rdf
 
-    document = parse_json(read_text(path), str(path))
-    if not allow_remote_context and (address := next(_remote_contexts(document), None)) is not None:
-        raise InputError(
-            f"{path}: needs the JSON-LD context {address}, which is not fetched unasked. "
-            "Pass --allow-remote-context, or put the context in the file."
-        )
-    to_rdf(document, graph, base=_BASE)
+    unfetched = set()
+
+    def resolve(address: str) -> str | Context | None:
+        if allow_remote_context:
+            return urljoin(path.resolve().as_uri(), address)
+        unfetched.add(address)
+        return stand_in
+
+    document = _with_contexts(parse_json(read_text(path), str(path)), resolve)
+    cause = f"{path}: needs the JSON-LD context {', '.join(sorted(unfetched))}, which is not fetched unasked."
+    remedy = "Pass --allow-remote-context, or put the context in the file."
+    if not unfetched or stand_in:
+        to_rdf(document, graph, base=_BASE)
+    if unfetched and not graph:
+        raise InputError(f"{cause} {remedy}")
+    if unfetched:
+        log.warning("%s Only the keys that have SKOS's own names were read. %s", cause, remedy)
 
 
-def _remote_contexts(node: Any, is_context: bool = False) -> Iterator[str]:
-    if isinstance(node, str) and is_context:
-        yield node
-    elif isinstance(node, list):
-        for item in node:
-            yield from _remote_contexts(item, is_context)
-    elif isinstance(node, dict):
-        for key, value in node.items():
-            yield from _remote_contexts(value, key in ("@context", "@import"))
+def _with_contexts(node: Any, resolve: Callable[[str], Any], is_context: bool = False) -> Any:
+    """The document with each context's address, at any depth, replaced by what `resolve` gives for it."""
+    if isinstance(node, list):
+        return [_with_contexts(item, resolve, is_context) for item in node]
+    if isinstance(node, dict):
+        node = {key: _with_contexts(value, resolve, key in ("@context", "@import")) for key, value in node.items()}
+        return node.pop("@import") | node if isinstance(node.get("@import"), dict) else node
+    return resolve(node) if is_context and isinstance(node, str) else node

@@ -1,0 +1,146 @@
+"""Reading a reference vocabulary: SKOS, or CSV in the export's columns."""
+
+import logging
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from graphsvc.errors import InputError
+from graphsvc.language.vocabulary import Entry, Vocabulary
+from graphsvc.sources.rdf import RDF_SUFFIXES
+from graphsvc.system.tables import Row, read_table
+
+log = logging.getLogger(__name__)
+
+_NO_LEVEL = -1
+_TRUE = ("true", "yes", "1")
+
+
+def read_vocabulary(path: Path | str, allow_remote_context: bool = False) -> Vocabulary:
+    """The file's concepts, without the deprecated ones, as a forest.
+
+    Of several parents, the one nearest the top is the parent and the rest are cross-listings.
+    A concept with no stated level is one below its parent.
+    """
+    path = Path(path)
+    if path.suffix.lower() in RDF_SUFFIXES:
+        from graphsvc.sources.skos import read_skos
+
+        entries, deprecated = read_skos(path, allow_remote_context)
+        entries = [replace(entry, level=_NO_LEVEL) for entry in entries]
+    else:
+        entries, deprecated = _read_csv(path)
+    if deprecated:
+        log.info("%s: left out %d deprecated concepts.", path, len(deprecated))
+    current = _with_current_parents(entries, deprecated, path)
+    if not current:
+        raise InputError(f"{path}: holds no current concept with a label. Give a SKOS scheme, or CSV with id,label.")
+    return Vocabulary(_as_forest(current, path))
+
+
+def _read_csv(path: Path) -> tuple[list[Entry], set[str]]:
+    rows = read_table(path, ["id", "label"])
+    counts = Counter(row["id"] for row in rows)
+    entries: dict[str, Entry] = {}
+    for row in rows:
+        entry = _entry(row, f"{path}, line {row.line}")
+        first = entries.setdefault(entry.id, entry)
+        if first.label != entry.label:
+            raise InputError(f"{path}, line {row.line}: the id {entry.id} already names '{first.label}'.")
+        if counts[entry.id] > 1:  # A row for each parent.
+            entries[entry.id] = replace(first, other_parent_ids=first.other_parent_ids + _parent_ids(entry))
+    return list(entries.values()), {row["id"] for row in rows if row["deprecated"].lower() in _TRUE}
+
+
+def _entry(row: Row, where: str) -> Entry:
+    if not row["id"] or not row["label"]:
+        raise InputError(f"{where}: a concept needs an id and a label.")
+    level = row["level"].removesuffix(".0")
+    if level and not (level.isdecimal() and len(level) < 4):
+        raise InputError(f"{where}: the level is '{row['level']}'. Give a number from 0, or leave it empty.")
+    parent, *others = _listed(row["parent_id"]) or (None,)
+    return Entry(
+        id=row["id"],
+        label=row["label"],
+        level=int(level) if level else _NO_LEVEL,
+        parent_id=parent,
+        alt_labels=tuple(name for name in _listed(row["alt_labels"]) if name != row["label"]),
+        definition=row["definition"],
+        iri=row["iri"] or (row["id"] if row["id"].startswith(("http://", "https://", "urn:")) else ""),
+        other_parent_ids=(*filter(None, others), *_listed(row["cross_listed"])),
+    )
+
+
+def _listed(cell: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(str.strip, cell.split("|")))))
+
+
+def _parent_ids(entry: Entry) -> tuple[str, ...]:
+    return tuple(filter(None, (entry.parent_id, *entry.other_parent_ids)))
+
+
+def _with_current_parents(entries: list[Entry], deprecated: set[str], path: Path) -> dict[str, Entry]:
+    """The current entries, with every parent in `other_parent_ids`. A deprecated parent hands on its own."""
+    by_id = {entry.id: entry for entry in entries}
+    current, unknown = {}, set()
+    for entry in sorted(entries, key=lambda entry: entry.id):
+        if entry.id in deprecated:
+            continue
+        parents, seen, waiting = [], {entry.id}, deque(_parent_ids(entry))
+        while waiting:
+            if (parent := waiting.popleft()) in seen:
+                continue
+            seen.add(parent)
+            if parent not in by_id:
+                unknown.add(parent)
+            elif parent in deprecated:
+                waiting.extend(_parent_ids(by_id[parent]))
+            else:
+                parents.append(parent)
+        current[entry.id] = replace(entry, parent_id=None, other_parent_ids=tuple(parents))
+    if unknown:
+        log.warning(
+            "%s: ignored %d parents that the file does not label, such as %s.", path, len(unknown), min(unknown)
+        )
+    return current
+
+
+def _as_forest(entries: dict[str, Entry], path: Path) -> Iterable[Entry]:
+    children = defaultdict(list)
+    for entry in entries.values():
+        for parent in entry.other_parent_ids:
+            children[parent].append(entry.id)
+    depths: dict[str, int] = {}
+    _descend([entry.id for entry in entries.values() if not entry.other_parent_ids], children, depths)
+    for entry in entries.values():
+        if entry.id not in depths:
+            top = _top_of_cycle(entry, entries)
+            log.warning("%s: '%s' is its own ancestor, and is read as a top concept.", path, top.label)
+            _descend([top.id], children, depths)
+    forest: dict[str, Entry] = {}
+    for entry_id, depth in depths.items():
+        entry = entries[entry_id]
+        above = next((forest[p] for p in entry.other_parent_ids if p in forest and depths[p] < depth), None)
+        level = entry.level if entry.level != _NO_LEVEL else above.level + 1 if above else 0
+        others = tuple(parent for parent in entry.other_parent_ids if above and parent != above.id)
+        forest[entry_id] = replace(entry, level=level, parent_id=above.id if above else None, other_parent_ids=others)
+    return forest.values()
+
+
+def _descend(tops: list[str], children: dict[str, list[str]], depths: dict[str, int]) -> None:
+    """Adds the depth of each entry below the tops that has none yet, parents before their children."""
+    waiting = deque((top, 0) for top in tops)
+    while waiting:
+        entry_id, depth = waiting.popleft()
+        if entry_id not in depths:
+            depths[entry_id] = depth
+            waiting.extend((child, depth + 1) for child in children[entry_id])
+
+
+def _top_of_cycle(entry: Entry, entries: dict[str, Entry]) -> Entry:
+    seen = set()
+    while entry.id not in seen:
+        seen.add(entry.id)
+        entry = entries[entry.other_parent_ids[0]]
+    return entry
