@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from ipaddress import ip_address
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from graphsvc.errors import InputError
 
@@ -22,6 +22,7 @@ def is_url(text: str) -> bool:
     return text.lower().startswith(("http://", "https://"))
 
 
+@lru_cache(maxsize=65536)
 def host_of(url: str) -> str:
     """Empty for what is no address. People leave the scheme out, so it is optional."""
     try:
@@ -32,12 +33,12 @@ def host_of(url: str) -> str:
 
 
 @lru_cache(maxsize=65536)
-def normal_url(url: str) -> str | None:
+def normal_url(url: str, base: str = "") -> str | None:
     """One spelling of an HTTP address, without fragment, password or tracking parameters. None for anything else."""
     from w3lib.url import safe_url_string
 
     try:
-        parts = urlsplit(safe_url_string(url.strip()))
+        parts = urlsplit(safe_url_string(urljoin(base, url.strip())))
         host, port = host_of(parts.geturl()), parts.port
     except ValueError:
         return None
@@ -94,7 +95,7 @@ class Site:
         return host if registrable_domain(host) == host else host.removeprefix("www.")
 
     def holds(self, url: str) -> bool:
-        """Another port is another service, so only the usual ports and the start's own count."""
+        """Another port is another service, so it is outside."""
         host, domain = host_of(url), self.domain
         inside = host == domain or host.endswith(f".{domain}")
         return inside and urlsplit(url).port == urlsplit(self.start).port

@@ -30,20 +30,20 @@ def list_folder(folder: Path) -> Iterator[Listing | SetAside]:
     rows, missing = _match_manifest(folder, files)
     for row in missing:
         yield SetAside(row["institution"], row["file"], "in the manifest but not in the folder")
-    pages = [file for file, path in files.items() if file in rows or is_html(path)]
+    pages = [file for file, path in files.items() if file in rows or _is_html(path)]
     if others := sorted(files.keys() - pages - {MANIFEST}):
         log.info("%s: passed over %d files that are not HTML, such as %s", folder, len(others), others[0])
     for file in pages:
         yield _listing(file, files[file], rows.get(file), folder.name)
 
 
-def list_file(path: Path) -> Listing:
+def list_file(path: Path) -> Listing | None:
     rows, _ = _match_manifest(path.parent, dict(_walk(path.parent, deep=False)))
     file = _portable(path.name)
-    return _listing(file, str(path), rows.get(file), path.parent.name)
+    return _listing(file, str(path), rows.get(file), path.parent.name) if file in rows or _is_html(str(path)) else None
 
 
-def is_html(path: str) -> bool:
+def _is_html(path: str) -> bool:
     return path.lower().endswith(_HTML_SUFFIXES) or bool(_HTML_START.match(_head(path, 2048)))
 
 

@@ -42,3 +42,13 @@ def fault_of(body: bytes) -> str | None:
     if head.startswith(b"%PDF-") or (controls > max(1, len(head) / 50) and not head.startswith(_UTF16_MARKS)):
         return "binary"
     return None
+
+
+def may_be_html(content_type: str) -> bool:
+    return content_type.partition(";")[0].strip().lower() in ("text/html", "application/xhtml+xml", "")
+
+
+def charset_of(content_type: str) -> str | None:
+    from w3lib.encoding import http_content_type_encoding
+
+    return http_content_type_encoding(content_type)

@@ -35,6 +35,13 @@ class Snapshots:
             raise MissingSnapshotError(f"{self._path(sha256)}: missing or damaged. Build from the sources to mend it.")
         return body
 
+    def holds(self, sha256: str) -> bool:
+        try:
+            self.get(sha256)
+        except MissingSnapshotError:
+            return False
+        return True
+
     def keep_only(self, hashes: Iterable[str]) -> int:
         """Delete every other snapshot that the crawler does not need, and what killed writes left. Gives the count."""
         kept = {*hashes, *(visit.sha256 for visit in Visits.of(self._workspace).all())}

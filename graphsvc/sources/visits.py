@@ -29,13 +29,22 @@ class Visits(Cache):
         return cls(workspace.root / "snapshots" / "visits.sqlite")
 
     def last(self, url: str) -> Visit | None:
-        stored = self.get([url]) if self.path.exists() else {}
-        return Visit(**orjson.loads(stored[url])) if stored else None
+        return next(iter(self.recall(url)), None)
 
-    def record(self, visit: Visit) -> None:
-        self.put({visit.url: orjson.dumps(visit)})
+    def recall(self, key: str) -> list[Visit]:
+        """Under an address is its last visit; under a crawl's key, the pages of its last sound run."""
+        stored = self.get([key]) if self.path.exists() else {}
+        return _decoded(stored.get(key, b"[]"))
+
+    def record(self, key: str, visits: list[Visit]) -> None:
+        self.put({key: orjson.dumps(visits)})
 
     def all(self) -> Iterator[Visit]:
         if self.path.exists():
             with self._open() as store:
-                yield from (Visit(**orjson.loads(value)) for (value,) in store.execute("SELECT value FROM entry"))
+                for (value,) in store.execute("SELECT value FROM entry"):
+                    yield from _decoded(value)
+
+
+def _decoded(value: bytes) -> list[Visit]:
+    return [Visit(**fields) for fields in orjson.loads(value)]
