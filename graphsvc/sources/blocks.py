@@ -10,13 +10,14 @@ MAX_DEPTH = 400  # Real pages stay under 100.
 LABEL_RANK = 7  # A bold line or a defined term heads what follows, below every real heading.
 
 _RANKS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6} | dict.fromkeys(
-    ("dt", "summary", "caption", "legend"), LABEL_RANK
+    ("dt", "summary", "caption", "legend", "button"), LABEL_RANK
 )
 _INLINE = frozenset("span em i u font small big sup sub abbr acronym cite code mark nobr q s time tt wbr ins".split())
 _LISTS = frozenset(("ul", "ol", "table"))
 _MENU_TAGS = frozenset(("nav", "header", "footer", "aside"))
 _MENU_NAME = re.compile(r"nav(?!y)|menu|footer|masthead|header|sidebar|banner|contentinfo|cookie|quick-?links")
 _CRUMB_NAME = re.compile(r"crumb|migas|brotkr|ariane")
+_BLOCK_NAME = re.compile(r"(?<![a-z])(?:tag|badge|chip|pill|title|subtitle|heading|description|block|item)(?![a-z])")
 _HIDDEN_NAME = re.compile(r"sr-only|screen-?reader|visually-?hidden|show-for-sr|element-invisible")
 
 
@@ -34,6 +35,7 @@ class Block:
     links: tuple[tuple[str, str], ...]  # (text, address)
     lead: str  # Bold text that opens the block.
     row: range = range(0)  # The positions of the blocks in its table row or list item.
+    container_end: int = 0  # Where the smallest element ends that a heading opens and shares with other blocks.
     above: int = -1  # The position of the heading, list item or introduction that it stands under.
     menu: int = 0  # Which menu, header or footer holds it; 0 in the page's own content.
     in_breadcrumb: bool = False
@@ -64,18 +66,35 @@ class BlockReader:
                 if parts or not text.isspace():
                     parts.append(text)
             elif tag in _INLINE:
-                if tag != "span" or _role(node.attrs.get("class") or "") != "hidden":
-                    self._read_children(node.first_child, within, shape, rank, depth + 1)
+                self._read_inline(node, tag, within, shape, rank, depth + 1)
             elif tag in ("a", "strong", "b"):
                 self._read_marked(node, tag, within, shape, rank, depth + 1)
+            elif tag == "br":
+                self._break_line(within, shape, rank)
             elif tag[:1] != "-":
                 if parts:
                     self._end_block(within, shape, rank)
-                if tag != "br":
-                    column += tag in ("td", "th")
-                    inner = self._shapes.setdefault((shape, tag, column), len(self._shapes) + 1)
-                    self._read_block(node, tag, inner, _RANKS.get(tag, rank), depth + 1)
+                column += tag in ("td", "th")
+                inner = self._shapes.setdefault((shape, tag, column), len(self._shapes) + 1)
+                self._read_block(node, tag, inner, _RANKS.get(tag, rank), depth + 1)
             node = node.next
+
+    def _break_line(self, within: str, shape: int, rank: int) -> None:
+        if self._parts and self._parts[-1].rstrip().endswith((" of", " and", " for", "&")):
+            self._parts.append(" ")
+        else:
+            self._end_block(within, shape, rank)
+
+    def _read_inline(self, node: LexborNode, tag: str, within: str, shape: int, rank: int, depth: int) -> None:
+        names = (node.attrs.get("class") or "") if tag == "span" else ""
+        if names and _role(names) == "hidden":
+            return
+        if names and _is_styled_as_block(names):
+            self._end_block(within, shape, rank)
+            inner = self._shapes.setdefault((shape, names, 0), len(self._shapes) + 1)
+            self._read_block(node, within, inner, rank, depth)
+        else:
+            self._read_children(node.first_child, within, shape, rank, depth)
 
     def _read_marked(self, node: LexborNode, tag: str, within: str, shape: int, rank: int, depth: int) -> None:
         first, blocks = len(self._parts), len(self.blocks)
@@ -97,6 +116,9 @@ class BlockReader:
             self._end_block(tag, shape, rank)
         if len(self.blocks) == first:
             return
+        opener = self.blocks[first]
+        if opener.rank and not opener.container_end and len(self.blocks) > first + 1:
+            opener.container_end = len(self.blocks)
         if tag in ("li", "tr"):
             row = range(first, len(self.blocks))
             for block in self.blocks[first:]:
@@ -117,15 +139,19 @@ class BlockReader:
         elif role == "menu" or tag in _MENU_TAGS:
             region = self.blocks[first:]
             # Class names such as "has-sidebar" also wrap whole pages, so a menu must look like one.
-            if tag in ("nav", "footer") or (not holds_content and _mostly_links(region)):
+            if (tag in ("nav", "footer") or _mostly_links(region)) and not (holds_content and tag != "footer"):
                 for block in region:
                     block.menu = block.menu or first + 1
 
     def _end_block(self, tag: str, shape: int, rank: int) -> None:
         text = " ".join("".join(self._parts).split())
-        if text:
+        if len(self._links) > 1 and not self._lead and _tile(self._links, text):
+            # Links that stand side by side with nothing between them are a list.
+            for link in self._links:
+                self.blocks.append(Block(link[0], len(self.blocks), tag, shape, rank, (link,), ""))
+        elif text:
             links = tuple(self._links) or (((text, self._address),) if self._address else ())
-            if not rank and len(text) < 120 and self._lead.rstrip(": ") == text.rstrip(": "):
+            if not rank and self._lead and len(text) < 120 and self._lead.rstrip(": ") == text.rstrip(": "):
                 rank = LABEL_RANK
             self.blocks.append(Block(text, len(self.blocks), tag, shape, rank, links, self._lead))
         self._parts.clear()
@@ -143,5 +169,17 @@ def _role(names: str) -> str | None:
     return "menu" if _MENU_NAME.search(names) else None
 
 
+def _tile(links: list[tuple[str, str]], text: str) -> bool:
+    differ = len({address for _, address in links}) == len(links)
+    return differ and len(text) <= sum(len(words) + 1 for words, _ in links)
+
+
 def _mostly_links(region: list[Block]) -> bool:
-    return 2 * sum(1 for block in region if block.links) >= len(region)
+    """A card's header, with its one linked heading, is no menu."""
+    links = sum(1 for block in region if block.links and not 0 < block.rank < LABEL_RANK)
+    return links > 1 and 2 * links >= len(region)
+
+
+@lru_cache(maxsize=20_000)
+def _is_styled_as_block(names: str) -> bool:
+    return bool(_BLOCK_NAME.search(names.lower()))

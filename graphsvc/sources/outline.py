@@ -1,10 +1,14 @@
 """What each block stands under: a heading, an outer list item, or the line that introduces its list."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from graphsvc.sources.blocks import Block
+from graphsvc.sources.blocks import LABEL_RANK, Block
 
 _LONGEST_TITLE = 120
+_SENTENCE = re.compile(r": |\.$")
+_PANEL_TITLES = ("button", "summary")  # These head their whole panel, whatever headings it holds.
 
 
 def link_outline(blocks: Sequence[Block], lists: Sequence[range]) -> None:
@@ -26,28 +30,37 @@ def ancestors(blocks: Sequence[Block], block: Block) -> Iterator[Block]:
 
 
 def _link_headings(blocks: Sequence[Block]) -> None:
-    open_by_menu: dict[int, list[Block]] = {}
+    open_by_menu: dict[int, list[Block]] = defaultdict(list)
+    panel_ends: dict[int, int] = {}
     for block in blocks:
-        headings = open_by_menu.setdefault(block.menu, [])
-        while headings and _closes(block, headings[-1]):
+        headings = open_by_menu[block.menu]
+        for depth, heading in enumerate(headings):
+            if heading.rank == LABEL_RANK and _is_past(block, heading):
+                del headings[depth:]
+        while block.rank and headings and block.rank <= headings[-1].rank and headings[-1].tag not in _PANEL_TITLES:
             headings.pop()
         if headings:
             block.above = headings[-1].position
+        if block.tag in _PANEL_TITLES:
+            # In a flat accordion only the first title opens the container that all share.
+            block.container_end = panel_ends[block.shape] = block.container_end or panel_ends.get(block.shape, 0)
         if block.rank:
             headings.append(block)
 
 
-def _closes(block: Block, heading: Block) -> bool:
-    left_its_item = heading.tag == "li" and block.position not in heading.row
-    return 0 < block.rank <= heading.rank or left_its_item
+def _is_past(block: Block, label: Block) -> bool:
+    if label.tag in _PANEL_TITLES:
+        return block.shape == label.shape or block.position >= label.container_end
+    return 0 < label.container_end <= block.position or (label.tag == "li" and block.position not in label.row)
 
 
 def _owner(blocks: Sequence[Block], span: range) -> Block | None:
     if span.start == 0:
         return None
     before, first = blocks[span.start - 1], blocks[span.start]
-    if before.row and before.tag != "td":
+    if before.row and before.tag not in ("td", "th") and not 0 < before.rank < LABEL_RANK:
         item = blocks[before.row.start]
         return item if span.start in before.row and len(item.text) <= _LONGEST_TITLE else None
-    introduces = before.text.endswith(":") or (len(before.text) <= _LONGEST_TITLE and not before.text.endswith("."))
-    return before if introduces and before.menu == first.menu and before.tag != "td" else None
+    introduces = before.text.endswith(":") or (len(before.text) <= _LONGEST_TITLE and not _SENTENCE.search(before.text))
+    in_a_cell = before.tag in ("td", "th") and span.start not in before.row
+    return before if introduces and before.menu == first.menu and not in_a_cell else None

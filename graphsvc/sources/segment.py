@@ -51,6 +51,7 @@ def _document(page: Page) -> Document | SetAside:
     tree = LexborHTMLParser(html)
     has_script = tree.css_first("script") is not None
     tree.strip_tags(_UNREAD)
+    title = _take_title(tree)
     reader = BlockReader(tree.body) if tree.body else None
     blocks = reader.blocks if reader else []
     if has_script and _is_shell(blocks):
@@ -58,15 +59,23 @@ def _document(page: Page) -> Document | SetAside:
     if not reader or not blocks:
         return SetAside(page.institution, page.file, "empty")
     link_outline(blocks, reader.lists)
-    head = tree.head or tree.body
-    title = head and head.css_first("title")
-    site = head and head.css_first('meta[property="og:site_name"]')
+    site = tree.css_first('meta[property="og:site_name"]')
     return Document(
-        title=" ".join(title.text().split()) if title else "",
+        title=title,
         site_name=" ".join((site.attrs.get("content") or "").split()) if site else "",
         language=_language(blocks, (tree.root and tree.root.attrs.get("lang")) or ""),
         blocks=blocks,
     )
+
+
+def _take_title(tree: LexborHTMLParser) -> str:
+    """Stray text before the head moves the title into the body, where it would be read as a block."""
+    node = tree.css_first("title")
+    if node is None:
+        return ""
+    title = " ".join(node.text().split())
+    node.decompose()
+    return title
 
 
 def _guess_encoding(body: bytes) -> str | None:

@@ -1,32 +1,33 @@
-"""Extraction over many pages."""
+"""Extraction over many pages, on all cores or a cluster."""
 
-import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
-from graphsvc.glossary.mention import Mention, PageTerms
+from graphsvc.glossary.extraction.local import page_terms, read_page
+from graphsvc.glossary.mention import PageTerms
 from graphsvc.sources.page import Page, SetAside
 from graphsvc.sources.segment import segment
+from graphsvc.sources.workers import map_chunks
 
-CONFIDENT = 0.5
-DOUBTFUL = 0.25
-_UNIT = re.compile(r"(College|Faculty|School|Department) of ([\w ,&]{3,60})")
+if TYPE_CHECKING:
+    from graphsvc.llm import Model
 
 
 def extract_pages(
-    pages: Iterable[Page], *, model: Any = None, workers: int | None = None, scheduler: str | None = None
+    pages: Iterable[Page | SetAside],
+    *,
+    model: "Model | None" = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> Iterator[PageTerms | SetAside]:
-    return map(_page_terms, pages)
+    """One result for each page, in order, with every mention of confidence `DOUBTFUL` or more."""
+    return map_chunks(_extract_chunk, pages, workers=workers, scheduler=scheduler)
 
 
-def _page_terms(page: Page) -> PageTerms | SetAside:
+def _extract_chunk(pages: list[Page | SetAside]) -> list[PageTerms | SetAside]:
+    return [_extract(page) if isinstance(page, Page) else page for page in pages]
+
+
+def _extract(page: Page) -> PageTerms | SetAside:
     document = segment(page)
-    if isinstance(document, SetAside):
-        return document
-    mentions = []
-    for block in document.blocks:
-        if unit := _UNIT.fullmatch(block.text):
-            label, level = unit[2].lower().replace("&", "and"), int(unit[1] in ("School", "Department"))
-            place = (block.text, document.headings(block), block.position, bool(block.menu))
-            mentions.append(Mention(label, block.text, level, None, 0.9, document.language, *place, True))
-    return PageTerms(page.institution, page.file, page.url, document.title, tuple(mentions), ())
+    return document if isinstance(document, SetAside) else page_terms(read_page(page, document))

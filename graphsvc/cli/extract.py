@@ -1,0 +1,51 @@
+"""`graphsvc extract`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from graphsvc.cli.model_options import model_options
+from graphsvc.cli.options import json_option, workspace_option
+from graphsvc.cli.printing import print_json_lines, print_table
+
+if TYPE_CHECKING:
+    from graphsvc.llm import Model
+    from graphsvc.system.workspace import Workspace
+
+
+@click.command()
+@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@click.option("--doubtful", is_flag=True, help="Also print the doubtful terms, which a build sends to review.")
+@click.option("--workers", type=click.IntRange(1), metavar="N", help="Processes to use. [default: all cores]")
+@click.option("--scheduler", metavar="ADDRESS", help="Read the pages on this Dask cluster.")
+@json_option
+@workspace_option()
+@model_options
+def extract(
+    sources: tuple[str, ...],
+    doubtful: bool,
+    workers: int | None,
+    scheduler: str | None,
+    as_json: bool,
+    workspace: "Workspace",
+    model: "Model | None",
+) -> None:
+    """Print the research fields that each page names.
+
+    A SOURCE is a folder, an HTML file, a WARC, a JSONL of snapshots or a URL. Levels are 0 for a college's field,
+    1 for a department, 2 for a research area and 3 for a topic.
+
+    \b
+    Example:
+      graphsvc extract pages/ --json
+    """
+    from graphsvc.glossary.extraction import extract_terms
+
+    terms = extract_terms(
+        sources, doubtful=doubtful, workspace=workspace, model=model, workers=workers, scheduler=scheduler
+    )
+    if as_json:
+        print_json_lines(terms)
+    else:
+        rows = ((term.file, term.level, term.label, term.parent, f"{term.confidence:.2f}") for term in terms)
+        print_table(("file", "level", "label", "parent", "confidence"), rows)

@@ -1,0 +1,71 @@
+"""What a page, a heading or an introduction says of the things under it: research areas, courses, news and so on."""
+
+import re
+from functools import cache, lru_cache
+from urllib.parse import unquote
+
+from graphsvc.glossary.extraction.lexicon import MEMO_SIZE
+from graphsvc.glossary.extraction.phrase import read_phrase
+from graphsvc.language.normalise import fold
+from graphsvc.sources.blocks import Block
+from graphsvc.sources.outline import ancestors
+from graphsvc.sources.segment import Document
+from graphsvc.system.resources import word_lines
+
+UNIT_CUES = ("departments", "colleges", "schools")
+_LONGEST_HEADING = 70
+_TITLE_PARTS = re.compile(r"\s*[|»›·•<>]\s*|\s[-–—/:]+\s|:\s")
+_ADDRESS = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)")
+
+
+def title_parts(title: str) -> list[str]:
+    return [part for part in _TITLE_PARTS.split(title) if part]
+
+
+@lru_cache(MEMO_SIZE)
+def cue_of(text: str) -> str | None:
+    if len(text) > _LONGEST_HEADING and not text.endswith(":"):
+        return None
+    folded = fold(text[-2 * _LONGEST_HEADING :]).rstrip(": ")
+    kind = next((kind for kind, pattern in _patterns() if pattern.search(folded)), None)
+    # "Operations Research" and "Health Policy" are fields, not introductions.
+    if kind and kind != "courses" and (phrase := read_phrase(text)) and (phrase.levels or phrase.unit):
+        return None
+    return kind
+
+
+def cue_above(document: Document, first: Block) -> str | None:
+    """The nearest cue for a list that starts at this block."""
+    blocks = document.blocks
+    for before in blocks[max(first.position - 2, 0) : first.position][::-1]:
+        if before.menu != first.menu:
+            break
+        if (cue := cue_of(before.text)) in ("research", *UNIT_CUES) and (before.rank or not before.links):
+            return cue
+    cues = [cue for above in ancestors(blocks, first) if (cue := cue_of(above.text))]
+    if cues[:1] == ["topics"] and "research" in cues:
+        return "research"
+    return cues[0] if cues else None
+
+
+def page_cues(document: Document, url: str) -> frozenset[str]:
+    """From the title, the main headings and the address."""
+    headings = [block.text for block in document.blocks if block.rank == 1 and not block.menu][:2]
+    host, path = address_parts(url)
+    cues = {cue_of(text) for text in (*title_parts(document.title), *headings, *path, *host[:-2])}
+    if "~" in url:
+        cues.add("people")
+    return frozenset(filter(None, cues))
+
+
+def address_parts(url: str) -> tuple[list[str], list[str]]:
+    """The labels of the host, and each step of the path as words."""
+    host, path = _ADDRESS.findall(url.lower())[0]
+    steps = (re.sub(r"\.\w+$|[\W_\d]+", " ", step).strip() for step in unquote(path).split("/"))
+    return host.split("."), [step for step in steps if step]
+
+
+@cache
+def _patterns() -> list[tuple[str, re.Pattern[str]]]:
+    lines = (line.split(" = ") for line in word_lines("extraction/cues"))
+    return [(kind, re.compile(rf"\b(?:{pattern})(?!\w)")) for kind, pattern in lines]

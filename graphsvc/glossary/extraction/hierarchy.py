@@ -1,0 +1,203 @@
+"""The level and parent of each sighting, from unit words, headings and the page's own subject."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from graphsvc.glossary.extraction.cues import address_parts
+from graphsvc.glossary.extraction.meaning import meaning_of
+from graphsvc.glossary.extraction.phrase import TEACHING_UNITS, Phrase
+from graphsvc.glossary.extraction.sightings import Form, Sighting
+from graphsvc.sources.outline import ancestors
+from graphsvc.sources.segment import Document
+
+_COLLEGES = ("college", "faculty")
+_LIKELY = 0.4  # A less likely sighting is nobody's parent.
+
+
+@dataclass(slots=True)
+class _Page:
+    document: Document
+    schools_are_colleges: bool  # As in the United States; elsewhere a school is part of a faculty.
+    subjects: list[Sighting] = field(default_factory=list)
+    heads: dict[int, Sighting] = field(default_factory=dict)  # By block.
+    children: dict[int, list[Sighting]] = field(default_factory=lambda: defaultdict(list))  # By the block above.
+    breadths: dict[int, float] = field(default_factory=dict)  # By list.
+
+
+def place_sightings(sightings: list[Sighting], document: Document, url: str) -> None:
+    """Sets `level` and `parent`. The sightings are in the order of the page, so a heading is placed first."""
+    host = address_parts(url)[0]
+    page = _Page(document, schools_are_colleges=host[-1] == "edu" or not url)
+    likely = [one for one in sightings if one.confidence >= _LIKELY]
+    for one in likely:
+        if one.form in (Form.LINE, Form.LEAD):
+            page.children[one.block.above].append(one)
+    _place_subjects(sightings, page)
+    subjects = {one.phrase.key: one for one in page.subjects}
+    for one in sightings:
+        if one.form == Form.TITLE:
+            continue
+        subject = subjects.get(one.phrase.key)
+        if subject and one.phrase.unit in (None, subject.phrase.unit):
+            one.level, one.parent = subject.level, subject.parent
+            continue
+        above = _above(one, page)
+        one.level = _level(one, above, page)
+        one.parent = _parent(one, above, page)
+        if one.confidence >= _LIKELY and one.form in (Form.LINE, Form.LEAD):
+            page.heads[one.block.position] = one
+
+
+def _place_subjects(sightings: list[Sighting], page: _Page) -> None:
+    titles = [one for one in sightings if one.form == Form.TITLE]
+    # A bare "Law" in the title takes the unit word that the page gives it elsewhere.
+    units = {one.phrase.key: one.phrase for one in reversed(sightings) if one.phrase.unit in TEACHING_UNITS}
+    colleges = {one.phrase.key: one for one in titles if units.get(one.phrase.key, one.phrase).unit in _COLLEGES}
+    for one in titles:
+        phrase = one.phrase if one.phrase.unit else units.get(one.phrase.key, one.phrase)
+        one.level = _subject_level(phrase, bool(colleges.keys() - {phrase.key}), page)
+    page.subjects = [one for one in titles if one.confidence >= _LIKELY]
+    if not any(one.level == 0 for one in page.subjects):
+        # A department's site often names its college only in a menu or footer.
+        in_menus = {one.phrase.key: one for one in sightings if one.block.menu and one.phrase.unit in _COLLEGES}
+        if len(in_menus) == 1 and any(one.level == 1 for one in page.subjects):
+            page.subjects += in_menus.values()
+    for one in titles:
+        one.parent = _deepest([subject for subject in page.subjects if _may_hold(subject, one)])
+
+
+def _subject_level(phrase: Phrase, in_a_college: bool, page: _Page) -> int:
+    if phrase.unit == "school":
+        return int(in_a_college or not _is_top_school(phrase, page))
+    if phrase.unit:
+        return _unit_level(phrase, in_a_college)
+    if phrase.levels == {0} and not in_a_college:
+        return 0
+    return 1 if meaning_of(phrase).department > 0.5 else 2
+
+
+def _is_top_school(phrase: Phrase, page: _Page) -> bool:
+    is_wide = 0 in phrase.levels or (not phrase.levels and meaning_of(phrase).department > 0.5)
+    return page.schools_are_colleges and is_wide
+
+
+def _unit_level(phrase: Phrase, in_a_college: bool) -> int:
+    if phrase.unit in _COLLEGES:
+        return 0
+    if phrase.unit == "department":
+        return 1
+    if phrase.unit == "institute" and in_a_college:
+        return 1
+    if phrase.unit in ("division", "institute", "program", "chair"):
+        return 1 if meaning_of(phrase).department > 0.5 else 2
+    return 2
+
+
+def _above(sighting: Sighting, page: _Page) -> list[Sighting]:
+    """The fields that it stands under, nearest first."""
+    blocks = [*([sighting.block] if sighting.lead else []), *ancestors(page.document.blocks, sighting.block)]
+    return [page.heads[block.position] for block in blocks if block.position in page.heads]
+
+
+def _level(sighting: Sighting, above: list[Sighting], page: _Page) -> int:
+    phrase = sighting.phrase
+    context = above[0] if above else None if sighting.block.menu else _deepest(page.subjects)
+    if phrase.unit == "school":
+        return _school_level(sighting, above, page)
+    if phrase.unit in ("division", "chair") and above and above[0].level == 1:
+        return 2
+    if phrase.unit:
+        is_listed = sighting.form != Form.AFFILIATION
+        return _unit_level(phrase, is_listed and bool(context and context.phrase.unit == "faculty"))
+    if sighting.form in (Form.PROSE, Form.NARROWING):
+        return _prose_level(sighting, context)
+    if _heads_departments(sighting, page) and not above and not any(one.level == 0 for one in page.subjects):
+        return 0
+    return _bare_level(sighting, context, bool(above), page)
+
+
+def _school_level(sighting: Sighting, above: list[Sighting], page: _Page) -> int:
+    if any(one.level == 0 for one in above):
+        return 1
+    units = [phrase.unit for phrase in sighting.company if phrase]
+    if page.schools_are_colleges and any(unit in _COLLEGES for unit in units):
+        return 0
+    in_a_college = not sighting.block.menu and any(one.phrase.unit in _COLLEGES for one in page.subjects)
+    if in_a_college and sighting.form != Form.AFFILIATION:
+        return 1
+    holds_departments = any(one.phrase.unit == "department" for one in page.children[sighting.block.position])
+    return int(not (_is_top_school(sighting.phrase, page) or (holds_departments and page.schools_are_colleges)))
+
+
+def _heads_departments(sighting: Sighting, page: _Page) -> bool:
+    children = page.children[sighting.block.position] if sighting.form == Form.LINE else []
+    if sum(one.phrase.unit in ("school", "department") for one in children) > 1:
+        return True
+    if 0 not in sighting.phrase.levels and sighting.phrase.levels:
+        return False
+    if children:
+        return len(children) > 1 and _breadth(children[0], page) > 0.5
+    return sighting.cue == "colleges" and len(sighting.company) < 20 and _share_known_as_colleges(sighting) > 0.5
+
+
+def _share_known_as_colleges(sighting: Sighting) -> float:
+    return sum(bool(phrase and 0 in phrase.levels) for phrase in sighting.company) / max(len(sighting.company), 1)
+
+
+def _bare_level(sighting: Sighting, context: Sighting | None, is_under: bool, page: _Page) -> int:
+    meaning, breadth = meaning_of(sighting.phrase), _breadth(sighting, page)
+    is_research = sighting.cue == "research"
+    if context and context.level >= 2:
+        if is_under:
+            return 3
+        # A laboratory's own page lists its topics, but also the wider areas and departments that it belongs to.
+        return 1 if meaning.department > 0.5 and not is_research and breadth > 0.5 else _narrow_level(sighting, 0.15)
+    if sighting.cue in ("departments", "schools", "colleges") and not (is_under and breadth < 0.3):
+        return 1
+    if context and context.level == 1:
+        may_hold_departments = context.phrase.unit == "school" if is_under else not is_research
+        if may_hold_departments and breadth > 0.5:
+            return 1
+    elif (breadth > 0.45 and meaning.department > 0.2) or (meaning.department > 0.5 and breadth > 0.3 + is_research):
+        return 1
+    is_entry = sighting.block.rank or sighting.block.links or is_under
+    return _narrow_level(sighting, 1 if context and is_entry else 0.5 if sighting.form == Form.LISTED else 0.6)
+
+
+def _prose_level(sighting: Sighting, context: Sighting | None) -> int:
+    is_narrower = sighting.form == Form.NARROWING or (context and context.level >= 2)
+    return _narrow_level(sighting, 0.15 if is_narrower else 0.5)
+
+
+def _narrow_level(sighting: Sighting, topic_from: float) -> int:
+    return 3 if meaning_of(sighting.phrase).topic > topic_from else 2
+
+
+def _breadth(sighting: Sighting, page: _Page) -> float:
+    """How much its list is one of departments, from 0 to 1."""
+    if id(sighting.company) not in page.breadths:
+        shares = [_phrase_breadth(phrase) for phrase in sighting.company if phrase and phrase.promising]
+        page.breadths[id(sighting.company)] = sum(shares) / max(len(shares), 1)
+    return page.breadths[id(sighting.company)]
+
+
+def _phrase_breadth(phrase: Phrase) -> float:
+    if phrase.unit:
+        return phrase.unit in TEACHING_UNITS
+    return meaning_of(phrase).department * (1 if phrase.levels else 0.5)
+
+
+def _parent(sighting: Sighting, above: list[Sighting], page: _Page) -> Sighting | None:
+    if shown := next((one for one in above if one.level < sighting.level), None):
+        return shown
+    if sighting.form == Form.AFFILIATION or (sighting.block.menu and sighting.cue not in ("departments", "research")):
+        return None
+    return _deepest([subject for subject in page.subjects if _may_hold(subject, sighting)])
+
+
+def _may_hold(subject: Sighting, sighting: Sighting) -> bool:
+    return subject.level < sighting.level and subject.phrase.key != sighting.phrase.key
+
+
+def _deepest(subjects: list[Sighting]) -> Sighting | None:
+    return max(subjects, key=lambda one: one.level, default=None)

@@ -1,0 +1,134 @@
+"""Topics and units that sentences name: "her interests include A, B and C", "in the Department of Physics"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from graphsvc.glossary.extraction.lexicon import SCHOLARLY, Word, known_levels, word_kind, words
+from graphsvc.glossary.extraction.phrase import Phrase, read_phrase
+from graphsvc.glossary.extraction.splitting import split_list
+from graphsvc.language.normalise import fold, label_words
+from graphsvc.system.resources import word_lines
+
+_LONGEST_SENTENCE = 1_500
+_MOST_WORDS = 7
+_SENTENCE_END = re.compile(r"(?<=[a-z)”]{2}[.!?])(?<!Prof\.)(?<!Mrs\.)(?<!Dept\.)\s+(?=[A-Z“])")
+_MAY_LIST_TOPICS = re.compile(
+    r"esearch|nterest|xpert|peciali|ocus|[Ww]e stud|ork(?:s|ing)? [oi]n|orsch|nvestiga|areas? |fields? |e studies"
+)
+_NARROWING = re.compile(
+    r",?\s(?:including|such as|especially|particularly|in particular|specifically|notably|e\.g\.,?|"
+    r"with (?:an? |particular |special )*(?:emphasis|focus|interests?|applications?) (?:on|in|to))[,:]?\s"
+)
+_ALSO = re.compile(r";\s|:\s|,?\s(?:as well as|and also|and in|and on)\s")
+_BRACKETS = re.compile(r"\s*\([^()]*\)")
+_NAME = r"[A-ZÀ-Ý][\w’'-]+"
+_UNIT = re.compile(
+    rf"(?:College|School|Faculty|Department|Division) (?:of|for) (?:the )?{_NAME}(?:,? (?:and |& |of )?(?:the )?{_NAME})*"
+)
+_TRAILING_UNIT = re.compile(rf"(?<=the ){_NAME}(?: (?:and |& )?{_NAME}){{0,4}} [Dd]epartment\b(?! of)")
+_CHAIR = re.compile(rf"[Pp]rofessor(?:ship)? (?:of|in|for) {_NAME}(?:,? (?:and |& |of )?{_NAME})*")
+_OUTSIDE_BODY = re.compile(r"(?:U\.?S\.?|States?|Federal|National|[Gg]overnment(?:'s)?) $")
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    phrase: Phrase
+    sentence: str
+    firm: bool = False  # The sentence says outright that these are research topics.
+    narrows: bool = False  # It follows "including" or the like.
+    company: tuple[Phrase | None, ...] = ()  # Every item of its list.
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
+
+
+@lru_cache(2**12)
+def topics_in(text: str) -> tuple[Named, ...]:
+    if not _MAY_LIST_TOPICS.search(text):
+        return ()
+    found: list[Named] = []
+    for sentence in sentences(text):
+        if len(sentence) < _LONGEST_SENTENCE and _MAY_LIST_TOPICS.search(sentence):
+            lower = sentence.lower()
+            firm = _openings("firm").search(lower)
+            if (opening := firm or _openings("loose").search(lower)) and len(lower) == len(sentence):
+                found += listed_topics(sentence[opening.end() :], sentence, bool(firm))
+    return tuple(found)
+
+
+def listed_topics(text: str, sentence: str, firm: bool) -> Iterator[Named]:
+    for depth, stretch in enumerate(_NARROWING.split(_BRACKETS.sub("", text))):
+        company = tuple(topic for clause in _ALSO.split(stretch) for topic in _topics(clause))
+        for phrase in company:
+            if phrase and phrase.surface in sentence:
+                yield Named(phrase, sentence, firm, depth > 0, company)
+
+
+@lru_cache(2**12)
+def units_in(text: str) -> tuple[Named, ...]:
+    found = []
+    # Each pattern is tried only where a word that it needs is present.
+    for pattern, needs in ((_UNIT, " of "), (_TRAILING_UNIT, "epartment"), (_CHAIR, "rofessor")):
+        for match in pattern.finditer(text) if needs in text else ():
+            phrase = read_phrase(match[0]) if pattern is _TRAILING_UNIT else _unit(match[0])
+            if phrase and phrase.unit and not _is_outside_body(phrase, text[: match.start()][-14:]):
+                found.append(Named(phrase, next((one for one in sentences(text) if match[0] in one), text)))
+    return tuple(found)
+
+
+def _is_outside_body(phrase: Phrase, before: str) -> bool:
+    is_ministry = phrase.unit == "department" and fold(phrase.name) in words("ministries")
+    return is_ministry or bool(_OUTSIDE_BODY.search(before))
+
+
+def _unit(text: str) -> Phrase | None:
+    """Capitals run on past the name, so it ends at the last of the scholarly words that follow the unit word."""
+    parts = text.split()
+    end = 2
+    for index, part in enumerate(parts[2:], 3):
+        kinds = {word_kind(word) for word in label_words(part)}
+        if kinds != {Word.JOINING}:
+            if kinds.isdisjoint(SCHOLARLY):
+                break
+            end = index
+    name = " ".join(parts[:end]).rstrip(",")
+    if ", " in name and " and " not in name and " & " not in name:
+        name = name.partition(",")[0]
+    return read_phrase(name) if end > 2 else None
+
+
+def _topics(clause: str) -> Iterator[Phrase | None]:
+    """The list runs until an item goes on as a clause."""
+    tokens = _without_fillers(clause.split())
+    end = next((index for index, token in enumerate(tokens) if token.lower() in words("clause-words")), len(tokens))
+    for item in split_list(" ".join(tokens[:end]).rstrip(",")):
+        kept = _without_fillers(item.split())
+        while kept and kept[-1] in words("function-words"):
+            kept.pop()
+        if kept:
+            yield _topic(kept)
+
+
+def _topic(tokens: list[str]) -> Phrase | None:
+    for index, token in enumerate(tokens):
+        if token in ("in", "for", "on") and (len(tokens) > 5 or known_levels(" ".join(tokens[:index]))):
+            return _topic(tokens[:index]) if index else None
+    return read_phrase(" ".join(tokens)) if len(tokens) <= _MOST_WORDS else None
+
+
+def _without_fillers(tokens: list[str]) -> list[str]:
+    start = 0
+    while start < len(tokens) and tokens[start].rstrip(",:") in words("fillers"):
+        if known_levels(" ".join(tokens[start : start + 2]).rstrip(",.")):
+            break
+        start += 1
+    return tokens[start:]
+
+
+@cache
+def _openings(firmness: str) -> re.Pattern[str]:
+    lines = (line.split(" = ") for line in word_lines("extraction/research-openings"))
+    return re.compile(rf"\b(?:{'|'.join(pattern for kind, pattern in lines if kind == firmness)})\b[:,]? ")

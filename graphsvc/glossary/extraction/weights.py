@@ -1,0 +1,26 @@
+"""The fitted weights that ship in `ontology/extraction/`. `scripts/fit_extraction.py` writes them."""
+
+import math
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import orjson
+
+from graphsvc.system.resources import ONTOLOGY
+
+FOLDER = ONTOLOGY / "extraction"
+Weights = Mapping[str, float]
+
+
+@cache
+def shipped(name: str) -> Any:
+    return orjson.loads((FOLDER / f"{name}.json").read_bytes())
+
+
+def logistic(score: float) -> float:
+    return 1 / (1 + math.exp(-max(score, -30)))
+
+
+def probability(features: Mapping[str, float], weights: Weights) -> float:
+    return logistic(sum(weights[name] * value for name, value in features.items()))
