@@ -64,17 +64,15 @@ def _flag(name: str) -> str:
 
 
 def _print_estimate(model: "Model", as_json: bool) -> None:
-    from graphsvc.llm.usage import Spending
+    from graphsvc.llm.usage import total
 
-    total = Spending()
-    for plan in model.planned.values():
-        total.add(plan)
+    whole = total(model.planned.values())
     if as_json:
-        print_json(vars(total) | {"tasks": dict(model.planned)})
+        print_json(vars(whole) | {"tasks": dict(model.planned)})
     else:
         rows = [
             (key, plan.calls, plan.input_tokens, plan.output_tokens, "?" if plan.cost is None else f"${plan.cost:.4f}")
-            for key, plan in [*model.planned.items(), ("total", total)]
+            for key, plan in [*model.planned.items(), ("total", whole)]
         ]
         print_table(("task", "calls", "input tokens", "output tokens", "cost"), rows)
     log.info("An estimate from the local answers: the model's own may change what later stages ask.")

@@ -83,7 +83,7 @@ def _outcomes(line: Mapping[str, Any], count: int, where: str) -> list[Outcome]:
         raise InputError(f"{where}: has neither response nor error. --batch-in takes the batch's output file.")
     try:
         if error := line.get("error") or line["response"]["body"].get("error"):
-            return [Outcome(fault=f"the request failed ({error_text(error)})")] * count
+            return [Outcome(fault=f"the request failed ({error_text(error)})", replied=False)] * count
         return outcomes(line["response"]["body"], count)
     except (AttributeError, LookupError, TypeError) as error:
         raise InputError(f"{where}: expected the reply as text at response.body.choices[0].message.content.") from error

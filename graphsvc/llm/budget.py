@@ -1,13 +1,10 @@
 """Limits on calls, tokens and cost that hold however many calls are under way."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
 from threading import Condition
 
 from graphsvc.errors import BudgetError
 from graphsvc.llm.settings import ModelSettings
-from graphsvc.llm.usage import Spending
+from graphsvc.llm.usage import Spending, total
 
 
 class Budget:
@@ -19,9 +16,8 @@ class Budget:
         self._running: list[Spending] = []
         self._changed = Condition()
 
-    @contextmanager
-    def reserved(self, most: Spending) -> Iterator[Spending]:
-        """Yields the bill, which stands at `most` unless the caller learns better."""
+    def reserve(self, most: Spending) -> None:
+        """Waits for room, which running calls free when they cost less than they might."""
         with self._changed:
             while limit := self._exceeded(most):
                 if not self._running:
@@ -31,23 +27,19 @@ class Budget:
                     )
                 self._changed.wait()
             self._running.append(most)
-        bill = replace(most)
-        try:
-            yield bill
-        finally:
-            with self._changed:
-                self._running.remove(most)
-                self._spent.add(bill)
-                self._changed.notify_all()
+
+    def settle(self, most: Spending, bill: Spending) -> None:
+        with self._changed:
+            self._running.remove(most)
+            self._spent.add(bill)
+            self._changed.notify_all()
 
     def _exceeded(self, most: Spending) -> str | None:
-        total = Spending()
-        for part in (self._spent, *self._running, most):
-            total.add(part)
+        whole = total((self._spent, *self._running, most))
         for option, amount, limit in (
-            ("--max-calls", total.calls, self._limits.max_calls),
-            ("--max-tokens", total.tokens, self._limits.max_tokens),
-            ("--max-cost", total.cost, self._limits.max_cost),
+            ("--max-calls", whole.calls, self._limits.max_calls),
+            ("--max-tokens", whole.tokens, self._limits.max_tokens),
+            ("--max-cost", whole.cost, self._limits.max_cost),
         ):
             if limit is not None and (amount is None or amount > limit):
                 return f"{option} {limit}"

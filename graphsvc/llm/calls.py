@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 
 from graphsvc.llm.prompt import Prompt, frame
+from graphsvc.llm.settings import Endpoint
 from graphsvc.llm.task import Question, Task
 from graphsvc.system.ids import content_id
 
@@ -60,6 +61,10 @@ class Form:
     @cached_property
     def hash(self) -> str:
         return content_id(self.prompt.version, self.system)
+
+    def key(self, endpoint: Endpoint, question: Question) -> str:
+        """The same however questions are batched. Two servers may give one name to different models."""
+        return content_id(endpoint.name, endpoint.api_base, self.hash, dict(question))
 
 
 @dataclass(frozen=True)

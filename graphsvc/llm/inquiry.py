@@ -1,55 +1,61 @@
 """One list of questions on its way through the cache, the controls, the calls and the repairs."""
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
-from threading import Event
 
 from graphsvc.llm.calls import Call, Form, Item, packed
 from graphsvc.llm.controls import Controls
-from graphsvc.llm.provider import Provider, Unavailable
+from graphsvc.llm.dispatch import dispatch
+from graphsvc.llm.failures import Unavailable
+from graphsvc.llm.provider import Provider
 from graphsvc.llm.replies import Outcome
 from graphsvc.llm.store import Store
 from graphsvc.llm.task import Question
-from graphsvc.system.ids import content_id
-from graphsvc.system.progress import tracked
 
 TRIES = 3
 _WITNESSED_FROM = 5  # Questions in a call.
+# The hint must not tell the model which answers were wrong.
+_ASTRAY = Outcome(fault="the reply was not accepted; judge this question by itself")
 
 
 class Inquiry:
+    """Each question is in `given`, with its valid answer as JSON, or in `open`."""
+
     def __init__(self, form: Form, provider: Provider, cache: Store, questions: Sequence[Question]) -> None:
         self.form, self.provider, self._cache = form, provider, cache
-        items = [self._item(question) for question in questions]
-        self.keys = [item.key for item in items]
-        known = [(self._item(control.question), control.answer) for control in form.prompt.controls]
-        self.controls = Controls(
-            {item.key: item for item, _ in known}, {item.key: answer for item, answer in known}, form.prompt.graded
-        )
+        self.keys = [form.key(provider.endpoint, question) for question in questions]
+        self.asked = dict(zip(self.keys, questions, strict=True))
+        known = {form.key(provider.endpoint, control.question): control for control in form.prompt.controls}
+        self.controls = Controls(known, form.prompt.graded)
+        everything = self.asked | {key: control.question for key, control in known.items()}
+        self.open = {key: Item(key, question) for key, question in everything.items()}
         self.given: dict[str, object] = {}
-        self.open = {item.key: item for item in items} | dict(self.controls.items)
-        for key, answer in cache.get(self.open).items():
-            if not self.fault(self.open[key], Outcome(answer)):
+        for key, answer in cache.get(everything).items():
+            if not form.task.fault(everything[key], answer):
                 self.given[key] = answer
                 del self.open[key]
 
-    def fault(self, item: Item, outcome: Outcome) -> str:
-        if not outcome.fault:
-            try:
-                self.form.task.validated(item.question, outcome.answer)
-            except ValueError as error:
-                return str(error) or "the answer is not valid"
-        return outcome.fault
+    @property
+    def believed(self) -> bool:
+        return self.controls.passed(self.given)
+
+    @property
+    def disbelieved(self) -> bool:
+        """Neither this nor `believed` holds while too many controls are open."""
+        return self.controls.failed(self.given)
 
     def take(self, replies: Iterable[tuple[str, Outcome, int]], keep: bool = True) -> None:
         """A valid answer closes its question. Any other leaves a hint for the next try."""
+        replies = list(replies)
+        second_chance = self._fails_in_company(replies)
         valid = {}
         for key, outcome, tries in replies:
-            if fault := self.fault(self.open[key], outcome):
-                self.open[key] = replace(self.open[key], tries=tries, fault=fault)
+            item = self.open[key]
+            if second_chance and key in self.controls.known:
+                outcome = _ASTRAY
+            if fault := outcome.fault or self.form.task.fault(item.question, outcome.answer):
+                self.open[key] = replace(item, tries=tries, fault=fault)
             else:
                 valid[key] = outcome.answer
                 del self.open[key]
@@ -59,93 +65,48 @@ class Inquiry:
 
     def next_calls(self) -> list[Call]:
         """Controls come first, among real questions. Each try has smaller calls, and the last has one question."""
-        due = [item for item in self.open.values() if item.tries < TRIES]
-        if self.controls.passed(self.given):
-            due = [item for item in due if item.key in self._asked_keys]
-        due.sort(key=lambda item: (item.tries, item.key not in self.controls.items, item.key))
+        believed, known = self.believed, self.controls.known
+        due = [item for key, item in self.open.items() if item.tries < TRIES and (key in self.asked or not believed)]
+        due.sort(key=lambda item: (item.tries, item.key not in known, item.key))
         per_call = self.form.prompt.per_call
         sizes = (per_call, max(per_call // 4, 1), 1)
         return [
-            self._call(group)
-            for tries, items in groupby(due, lambda item: item.tries)
+            self._call(group, witnessed=believed and len(group) >= _WITNESSED_FROM)
+            for (tries, _), items in groupby(due, lambda item: (item.tries, item.tries > 0 and item.key in known))
             for group in packed(items, sizes[tries], self.provider.settings.call_bytes)
         ]
 
     def run(self) -> None:
-        """A model is asked no more than its controls until it has passed them."""
-        while not self.controls.failed(self.given):
+        """Until a model has passed its controls, it gets only the calls that hold them."""
+        while not self.disbelieved:
             calls = self.next_calls()
-            if not self.controls.passed(self.given):
-                calls = [call for call in calls if any(item.key in self.controls.items for item in call.items)]
+            if not self.believed:
+                calls = [call for call in calls if any(item.key in self.controls.known for item in call.items)]
             if not calls:
                 return
-            self.send(calls, self._take_reply)
-
-    def send(self, calls: Sequence[Call], take: Callable[[Call, list[Outcome]], None]) -> None:
-        """Whatever stops the run, the replies that were paid for are taken first."""
-        self.provider.prepare()
-        with closing(self._replies(calls)) as replies:
-            for call, reply in tracked(replies, f"Asking {self.form.prompt.key}", len(calls)):
+            for call, reply in dispatch(calls, self.provider):
                 if isinstance(reply, Unavailable):
-                    self.take((item.key, Outcome(fault=str(reply)), TRIES) for item in self._still_open(call))
+                    given_up = Outcome(fault=str(reply))
+                    self.take((item.key, given_up, TRIES) for item in call.items if item.key in self.open)
                 else:
-                    take(call, reply)
+                    self._take_reply(list(zip(call.items, reply, strict=True)))
 
-    def _replies(self, calls: Sequence[Call]):
-        from concurrent.futures import as_completed
-
-        stopped = Event()
-
-        def attempt(call: Call) -> list[Outcome] | Exception:
-            try:
-                return self.provider.send(call, stopped)
-            except Unavailable as error:
-                return error
-            except Exception as error:
-                stopped.set()
-                return error
-
-        failure = None
-        pool = ThreadPoolExecutor(self.provider.settings.concurrency)
-        try:
-            futures = {pool.submit(attempt, call): call for call in calls}
-            for future in as_completed(futures):
-                reply = future.result()
-                if isinstance(reply, list | Unavailable):
-                    yield futures[future], reply
-                elif not isinstance(reply, InterruptedError):
-                    failure = failure or reply
-        finally:
-            stopped.set()
-            pool.shutdown(wait=False, cancel_futures=True)
-        if failure:
-            raise failure
-
-    def _take_reply(self, call: Call, reply: list[Outcome]) -> None:
-        pairs = list(zip(call.items, reply, strict=True))
-        astray = any(
-            item.key in self.given and not outcome.fault and not self.controls.is_right(item.key, outcome.answer)
+    def _take_reply(self, pairs: list[tuple[Item, Outcome]]) -> None:
+        replies = [(item.key, outcome, item.tries + 1) for item, outcome in pairs if item.key in self.open]
+        witness_failed = any(
+            item.key not in self.open and not outcome.fault and not self.controls.is_right(item.key, outcome.answer)
             for item, outcome in pairs
         )
-        doubt = Outcome(fault="the reply got a control question wrong")
-        self.take(
-            (item.key, doubt if astray else outcome, item.tries + 1) for item, outcome in pairs if item.key in self.open
-        )
+        if witness_failed or self._fails_in_company(replies):
+            replies = [(key, _ASTRAY, tries) for key, _, tries in replies]
+        self.take(replies)
 
-    def _still_open(self, call: Call) -> list[Item]:
-        return [item for item in call.items if item.key in self.open]
+    def _fails_in_company(self, replies: Sequence[tuple[str, Outcome, int]]) -> bool:
+        """A page in the same call may have misled the model, so the verdict waits for the controls alone."""
+        first = {key: outcome.answer for key, outcome, tries in replies if tries <= 1 and not outcome.fault}
+        return self.form.prompt.per_call > 1 and self.controls.failed(first)
 
-    @property
-    def _asked_keys(self) -> set[str]:
-        if not hasattr(self, "_asked"):
-            self._asked = set(self.keys)
-        return self._asked
-
-    def _call(self, group: list[Item]) -> Call:
-        if len(group) >= _WITNESSED_FROM and self.controls.passed(self.given):
+    def _call(self, group: list[Item], witnessed: bool) -> Call:
+        if witnessed:
             group = group + self.controls.witnesses(self.given, turn=int(group[0].key, 16))
         return Call(self.form, sorted(group, key=lambda item: item.key))
-
-    def _item(self, question: Question) -> Item:
-        endpoint = self.provider.endpoint
-        return Item(content_id(endpoint.name, endpoint.api_base, self.form.hash, dict(question)), question)

@@ -1,7 +1,7 @@
 """The one object through which every job asks a language model."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -9,14 +9,15 @@ from typing import Any, Self
 from graphsvc.errors import InputError
 from graphsvc.llm.batch import Batch
 from graphsvc.llm.budget import Budget
-from graphsvc.llm.calls import Call, Form, as_json
+from graphsvc.llm.calls import Call, Form, Item, as_json
 from graphsvc.llm.inquiry import TRIES, Inquiry
-from graphsvc.llm.prompt import Prompt, frame, load_prompt
+from graphsvc.llm.prompt import Prompt, frame
 from graphsvc.llm.provider import Provider
 from graphsvc.llm.settings import Endpoint, ModelSettings
 from graphsvc.llm.store import Store
 from graphsvc.llm.task import Answer, Question, Task
-from graphsvc.llm.usage import PromptUse, Spending, Usage
+from graphsvc.llm.usage import PromptUse, Spending, Usage, total
+from graphsvc.llm.variants import load_prompt
 from graphsvc.system.files import write_file
 from graphsvc.system.ids import content_id
 from graphsvc.system.workspace import Workspace
@@ -55,10 +56,13 @@ class Model:
         self._prompts: dict[str, Prompt] = {}
         self._providers: dict[Endpoint, Provider] = {}
         self._quarantine: dict[str, dict[str, object]] = {}
+        self._given_up: dict[str, Item] = {}
         self._postponed: set[str] = set()
         replies = [batch_in] if isinstance(batch_in, Path | str) else batch_in
         self._by_batch = bool(batch_out or replies)
         for path in replies:
+            if self._batch_out and self._batch_out.resolve() == Path(path).resolve():
+                raise InputError(f"{path}: --batch-out would overwrite these replies. Name another file.")
             self.batch.read(Path(path))
 
     @property
@@ -76,7 +80,7 @@ class Model:
         threshold = self.settings.doubtful_below
         if task:
             prompt = self.prompt(task.key)
-            if not self.provider(prompt) or task.key in self.usage.failed_controls:
+            if not self._provider(prompt) or task.key in self.usage.failed_controls:
                 return False
             if "doubtful_below" not in self.settings.model_fields_set:
                 threshold = prompt.doubtful_below or threshold
@@ -84,25 +88,23 @@ class Model:
 
     def ask(self, task: Task[Answer], questions: Sequence[Question]) -> list[Answer | None]:
         """A valid answer to each question, or None where the local answer should stay."""
-        inquiry = self.inquiry(Form(task, self.prompt(task.key)), questions)
-        if inquiry is None or not questions:
+        form = Form(task, self.prompt(task.key))
+        if not questions or not (provider := self.provider_for(form)):
             return [None] * len(questions)
-        cached = inquiry.given.keys() & inquiry.keys
-        received = self.batch.received(inquiry.open).items()
-        inquiry.take(((key, reply, 0 if self.live else tries) for key, (reply, tries) in received), not self.dry_run)
-        if self.live and task.key not in self.usage.failed_controls:
-            inquiry.run()
-        if inquiry.controls.failed(inquiry.given):
+        inquiry = Inquiry(form, provider, Store(self.workspace, "answers"), questions)
+        cached = set(inquiry.given)
+        try:
+            self._pursue(inquiry)
+        finally:
+            given = inquiry.given if inquiry.believed else {}
+            answered = given.keys() & inquiry.asked
+            self.usage.cached += len(answered & cached)
+            self.usage.answered += len(answered - cached)
+        if inquiry.disbelieved:
             self._disbelieve(inquiry)
-            return [None] * len(questions)
-        believed = inquiry.given if inquiry.controls.passed(inquiry.given) else {}
-        self._account(inquiry, set(inquiry.keys) - believed.keys())
-        self.usage.cached += len(cached & believed.keys())
-        self.usage.answered += len((believed.keys() & inquiry.keys) - cached)
-        return [
-            task.validated(question, believed[key]) if key in believed else None
-            for key, question in zip(inquiry.keys, questions, strict=True)
-        ]
+        else:
+            self._leave_open(inquiry, inquiry.asked.keys() - answered)
+        return [task.validated(inquiry.asked[key], given[key]) if key in given else None for key in inquiry.keys]
 
     def fingerprint(self, task_keys: Iterable[str]) -> str:
         """Changes whenever the answers to these tasks could: with the model, the wording or what is asked."""
@@ -110,7 +112,7 @@ class Model:
         parts = [
             (provider.endpoint.model_dump(), prompt.model_dump(exclude={"variants"}))
             for prompt in prompts
-            if (provider := self.provider(prompt))
+            if (provider := self._provider(prompt))
         ]
         return content_id(parts, frame(), self.settings.ask, self.settings.doubtful_below)
 
@@ -120,18 +122,13 @@ class Model:
             self._prompts[key] = load_prompt(key, self.workspace)
         return self._prompts[key]
 
-    def provider(self, prompt: Prompt) -> Provider | None:
-        endpoint = self.settings.endpoint(prompt.stage, self.name)
-        if endpoint and endpoint not in self._providers:
-            self._providers[endpoint] = Provider(endpoint, self.settings, self._budget)
-        return self._providers[endpoint] if endpoint else None
-
-    def inquiry(self, form: Form, questions: Sequence[Question]) -> Inquiry | None:
+    def provider_for(self, form: Form) -> Provider | None:
+        """None for a stage that has no model. Otherwise the usage notes the wording."""
         prompt = form.prompt
-        if not (provider := self.provider(prompt)):
-            return None
-        self.usage.prompts[prompt.key] = PromptUse(provider.endpoint.name, prompt.version, prompt.variant, form.hash)
-        return Inquiry(form, provider, Store(self.workspace, "answers"), questions)
+        if provider := self._provider(prompt):
+            use = PromptUse(provider.endpoint.name, prompt.version, prompt.variant, form.hash)
+            self.usage.prompts[prompt.key] = use
+        return provider
 
     def postpone(self, calls: Iterable[Call], provider: Provider) -> None:
         """Counts calls that are not made now, and adds them to the batch file. No question goes in twice."""
@@ -141,18 +138,21 @@ class Model:
                 rest = Call(call.form, items)
                 likely = provider.spending(rest.likely_input_tokens, rest.likely_output_tokens)
                 self.planned[call.form.prompt.key].add(likely)
-                self.batch.add(rest, provider)
+                if self._batch_out:
+                    self.batch.add(rest, provider)
 
     def close(self) -> None:
         if self.dry_run:
             return
         if self._quarantine:
             record = self.workspace.folder("model") / "quarantine.jsonl"
-            write_file(record, "".join(as_json(self._quarantine[key]) + "\n" for key in sorted(self._quarantine)))
-            log.warning("%d questions got no valid answer and keep the local one: %s", len(self._quarantine), record)
+            entries = [self._quarantine[key] for key in sorted(self._quarantine)]
+            write_file(record, "".join(as_json(entry) + "\n" for entry in entries))
+            cause = Counter(entry["cause"] for entry in entries).most_common(1)[0][0]
+            log.warning("%d questions keep the local answer, most often as %s. See %s", len(entries), cause, record)
         if self._batch_out:
             files = ", ".join(map(str, self.batch.write(self._batch_out)))
-            log.info("Wrote %d requests to %s.", sum(plan.calls for plan in self.planned.values()), files)
+            log.info("Wrote %s: about %s before any discount.", files, total(self.planned.values()).describe())
         if self.usage.postponed:
             advice = "Give the replies to --batch-in" if self._batch_out else "Write them with --batch-out"
             log.warning("%d questions are open and keep the local answer for now. %s.", self.usage.postponed, advice)
@@ -163,24 +163,41 @@ class Model:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _account(self, inquiry: Inquiry, unanswered: set[str]) -> None:
-        spent = {key: item for key, item in inquiry.open.items() if self.live or item.tries >= TRIES}
-        untested = next((item for key, item in spent.items() if key in inquiry.controls.items), None)
-        if inquiry.controls.passed(inquiry.given):
-            untested = None
+    def _provider(self, prompt: Prompt) -> Provider | None:
+        endpoint = self.settings.endpoint(prompt.stage, self.name)
+        if endpoint and endpoint not in self._providers:
+            self._providers[endpoint] = Provider(endpoint, self.settings, self._budget)
+        return self._providers[endpoint] if endpoint else None
+
+    def _pursue(self, inquiry: Inquiry) -> None:
+        received = self.batch.received(inquiry.open).items()
+        # A live run gives all its tries to a question that a batch did not settle.
+        replies = ((key, outcome, 0 if self.live else tries) for key, (outcome, tries) in received)
+        inquiry.take(replies, keep=not self.dry_run)
+        inquiry.open |= {key: self._given_up[key] for key in inquiry.open if key in self._given_up}
+        if self.live:
+            inquiry.run()
+        self._given_up |= {key: item for key, item in inquiry.open.items() if item.tries >= TRIES}
+
+    def _leave_open(self, inquiry: Inquiry, unanswered: set[str]) -> None:
+        controls = [] if inquiry.believed else [key for key in inquiry.controls.known if key in inquiry.open]
+        untestable = bool(controls) and all(key in self._given_up for key in controls)
         for key in unanswered:
-            if item := untested or spent.get(key):
-                cause = f"a control question got no valid answer: {item.fault}" if untested else item.fault
-                self._quarantine[key] = {"task": inquiry.form.prompt.key, "cause": cause, "question": item.question}
-                self.usage.quarantined += 1
+            if untestable:
+                cause = f"a control question got no valid answer: {self._given_up[controls[0]].fault}"
+            elif key in self._given_up:
+                cause = self._given_up[key].fault
             else:
                 self.usage.postponed += 1
-        if not self.live and not untested:
+                continue
+            self._quarantine[key] = {"task": inquiry.form.prompt.key, "cause": cause, "question": inquiry.asked[key]}
+            self.usage.quarantined += 1
+        if not self.live and not untestable:
             self.postpone(inquiry.next_calls(), inquiry.provider)
 
     def _disbelieve(self, inquiry: Inquiry) -> None:
         key = inquiry.form.prompt.key
-        self.usage.disbelieved += len(set(inquiry.keys))
+        self.usage.disbelieved += len(inquiry.asked)
         if key not in self.usage.failed_controls:
             self.usage.failed_controls.append(key)
             log.warning(

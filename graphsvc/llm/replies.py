@@ -19,6 +19,7 @@ class Outcome:
 
     answer: object = None
     fault: str = ""
+    replied: bool = True  # False if the call failed, which says nothing of the model.
 
 
 def outcomes(completion: Mapping[str, Any], count: int) -> list[Outcome]:

@@ -32,3 +32,11 @@ class Task(Generic[Answer]):
         if self.check:
             self.check(question, answer)
         return answer
+
+    def fault(self, question: Question, given: object) -> str:
+        """Why this is no valid answer, or nothing if it is one."""
+        try:
+            self.validated(question, given)
+        except ValueError as error:
+            return str(error) or "the answer is not valid"
+        return ""

@@ -1,5 +1,6 @@
 """What a run asked of its models, for the manifest and the closing message."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 
@@ -23,6 +24,13 @@ class Spending:
     def describe(self) -> str:
         cost = "cost unknown (no listed price)" if self.cost is None else f"${self.cost:.4f}"
         return f"{self.calls:,} calls, {self.tokens:,} tokens, {cost}"
+
+
+def total(parts: Iterable[Spending]) -> Spending:
+    whole = Spending()
+    for part in parts:
+        whole.add(part)
+    return whole
 
 
 @dataclass(frozen=True)
