@@ -4,13 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+from graphsvc.errors import InputError
 from graphsvc.language.normalise import label_key
-from graphsvc.language.sameness.forms import Link
-from graphsvc.language.sameness.grouping import Grouping, group_labels
+from graphsvc.language.sameness.forms import MERGE_CONFIDENCE
+from graphsvc.language.sameness.grouping import Grouping
 from graphsvc.language.vocabulary import Vocabulary, backbone
 from graphsvc.sources.labels import read_labels
+
+if TYPE_CHECKING:
+    from graphsvc.llm import Model
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +42,13 @@ class Pools:
     doubts: tuple[Doubt, ...]  # The likeliest first.
 
 
-def dedupe(path: str | Path, *, references: Sequence[str | Path] = (), model: Any = None) -> Pools:
+def dedupe(
+    path: str | Path,
+    *,
+    references: Sequence[str | Path] = (),
+    min_confidence: float = MERGE_CONFIDENCE,
+    model: "Model | None" = None,
+) -> Pools:
     """Pools the labels of a file, with the synonyms of the backbone and of the reference vocabularies."""
     weights = Counter(read_labels(path))
     vocabularies = [backbone()]
@@ -46,7 +56,7 @@ def dedupe(path: str | Path, *, references: Sequence[str | Path] = (), model: An
         from graphsvc.sources.vocabulary import read_vocabulary
 
         vocabularies += [read_vocabulary(Path(reference)) for reference in references]
-    return pool_labels(weights, vocabularies=vocabularies, model=model)
+    return pool_labels(weights, vocabularies=vocabularies, min_confidence=min_confidence, model=model)
 
 
 def pool_labels(
@@ -55,13 +65,16 @@ def pool_labels(
     vocabularies: Sequence[Vocabulary] = (),
     contexts: Mapping[str, Set[str]] | None = None,
     apart: Iterable[tuple[str, str]] = (),
-    model: Any = None,
+    min_confidence: float = MERGE_CONFIDENCE,
+    model: "Model | None" = None,
 ) -> Pools:
     """Gives each label the canonical label of its concept.
 
     `weights` is each label's support. `contexts` has a label's institutions and parents, which can confirm an acronym.
     No pool holds a pair of `apart`, unless the two have one `label_key`: such labels are always one term.
     """
+    if not 0 < min_confidence <= 1:
+        raise InputError(f"The least confidence for a merge must be above 0 and at most 1, not {min_confidence}.")
     ranked = sorted(weights, key=lambda label: (-weights[label], len(label), label))
     spellings: dict[str, list[str]] = defaultdict(list)
     for label in ranked:
@@ -69,14 +82,19 @@ def pool_labels(
     key_contexts: dict[str, set[str]] = defaultdict(set)
     for label, known in (contexts or {}).items():
         key_contexts[label_key(label)].update(known)
-    grouping = group_labels(
-        (labels[0] for labels in spellings.values()),
-        vocabularies,
-        key_contexts,
-        [(label_key(label), label_key(other)) for label, other in apart],
-    )
+    labels = {key: variants[0] for key, variants in spellings.items()}
+    kept_apart = [(label_key(label), label_key(other)) for label, other in apart]
+
+    def group(vetoed: Sequence[tuple[str, str]] = ()) -> Grouping:
+        return Grouping(labels.values(), vocabularies, key_contexts, [*kept_apart, *vetoed], min_confidence)
+
+    grouping = group()
+    if model:
+        from graphsvc.glossary.confirming import confirmed
+
+        grouping = confirmed(grouping, group, labels, key_contexts, model)
     names, merges = _name_clusters(grouping, spellings)
-    doubts = [Doubt(names[link.key], names[link.other], link.rule, link.confidence) for link in _open_doubts(grouping)]
+    doubts = [Doubt(names[link.key], names[link.other], link.rule, link.confidence) for link in grouping.doubts()]
     return Pools({label: names[label_key(label)] for label in weights}, tuple(merges), tuple(doubts))
 
 
@@ -84,7 +102,7 @@ def _name_clusters(grouping: Grouping, spellings: Mapping[str, list[str]]) -> tu
     """The canonical label for each key. `spellings` is in order of preference, and so is each of its lists."""
     names: dict[str, str] = {}
     merges = []
-    for key in sorted(spellings, key=lambda key: key in grouping.poor_names):
+    for key in sorted(spellings, key=grouping.is_poor_name):
         if key in names:
             continue
         name, *variants = spellings[key]
@@ -92,15 +110,8 @@ def _name_clusters(grouping: Grouping, spellings: Mapping[str, list[str]]) -> tu
         merges += [Merge(label, name, "variant", 0.99) for label in variants]
         for other, link in grouping.clusters.weakest_links(key).items():
             names[other] = name
-            merges += [Merge(label, name, link.rule, link.confidence) for label in spellings[other]]
+            merges += [
+                Merge(label, name, "model" if link.by_model else link.rule, link.confidence)
+                for label in spellings[other]
+            ]
     return names, sorted(merges, key=lambda merge: (merge.into, merge.label))
-
-
-def _open_doubts(grouping: Grouping) -> list[Link]:
-    """The likeliest doubt between each two clusters that could still join."""
-    clusters = grouping.clusters
-    doubts: dict[frozenset[str], Link] = {}
-    for link in sorted(grouping.doubts, key=lambda link: (-link.confidence, link.key, link.other)):
-        if clusters.can_join(link, vouched=link.rule == "acronym"):
-            doubts.setdefault(frozenset((clusters.root(link.key), clusters.root(link.other))), link)
-    return list(doubts.values())

@@ -74,11 +74,13 @@ def strip_unit(surface: str) -> tuple[str, str | None]:
     """The name inside a unit's name, and the kind of unit in English: ("Informatik", "faculty")."""
     text = " ".join(unicodedata.normalize("NFC", surface).split())
     leading, trailing, units = _unit_patterns()
+    key = label_key(text)
+    if {key, " ".join(key.split()[-2:])} & word_list("labels/not-units"):
+        return text, None
     match = leading.fullmatch(text)
     if match and (match["link"] or fold(match["unit"]) in _UNITS_BEFORE_A_BARE_NAME):
         return match["name"], units[fold(match["unit"])]
-    match = trailing.fullmatch(text)
-    if match and " ".join(label_key(text).split()[-2:]) not in word_list("labels/not-units"):
+    if match := trailing.fullmatch(text):
         return match["name"], units[fold(match["unit"])]
     return text, None
 

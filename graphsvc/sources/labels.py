@@ -16,9 +16,10 @@ def read_labels(path: str | Path) -> list[str]:
     path = Path(path)
     text = read_text(path)
     lines = [(number, line.strip()) for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1) if line.strip()]
-    # In a plain list, "label" below the first line is a label, and those above it are no preamble.
     is_table = path.suffix.lower() in _TABLE_SUFFIXES
-    rows = parse_table(text, ["label"], path) if is_table or (lines and "label" in lines[0][1].lower()) else None
+    # In a plain list, "label" below the first line is a label, and those above it are no preamble.
+    starts_with_header = bool(lines) and parse_table(lines[0][1], ["label"], path) is not None
+    rows = parse_table(text, ["label"], path) if is_table or starts_with_header else None
     if rows is not None:
         lines = [(row.line, row["label"]) for row in rows if row["label"]]
     elif is_table and lines:

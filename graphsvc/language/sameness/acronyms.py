@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from math import prod
 
 from graphsvc.language.sameness.blocking import MAX_WORDS
-from graphsvc.language.sameness.forms import DOUBT_CONFIDENCE, Form, Link
+from graphsvc.language.sameness.definitions import Definitions
+from graphsvc.language.sameness.forms import DOUBT_CONFIDENCE, MERGE_CONFIDENCE, Form, Link
 from graphsvc.language.sameness.initials import acronyms_in, may_be_acronym, spelled_acronyms
 
 Words = tuple[str, ...]
@@ -18,7 +19,7 @@ Frame = tuple[Words, Words]  # The words before and after an acronym: none, for 
 
 _DEFINED = 200.0
 _MOST_FROM_CONTEXT = 20.0
-_UNCONFIRMED_TWO_LETTERS = 0.5
+_ENOUGH_CASES = 10
 _BARE: Frame = ((), ())
 
 
@@ -28,54 +29,50 @@ class _Acronym:
     letters: str
     frame: Frame
     looks_like_one: bool  # A word in lower case is an acronym only where a label or a vocabulary defines it.
+    in_capitals: bool
     expansions: dict[str, float] = field(default_factory=dict)
-    confirmed: set[str] = field(default_factory=set)
+    defined: set[str] = field(default_factory=set)  # The expansions that a definition confirms.
+    in_context: set[str] = field(default_factory=set)  # Those that a shared context does.
     by_chance: float = 1.0  # How many labels would fit its letters by chance.
 
 
 def acronym_links(
     forms: Sequence[Form],
-    definitions: Mapping[str, Set[str]],
+    definitions: Definitions,
     contexts: Mapping[str, Set[str]],
     root: Callable[[str], str],
 ) -> list[Link]:
-    """Links from labels with an acronym to its likely expansions.
-
-    `definitions` has the acronyms of each expansion, which is written without spaces. Expansions with one `root` are
-    no rivals.
-    """
-    defined = {letters for acronyms in definitions.values() for letters in acronyms}
-    acronyms = list(_acronyms(forms, defined))
+    """Links from labels with an acronym to its likely expansions. Expansions with one `root` are no rivals."""
+    acronyms = list(_acronyms(forms, definitions))
     if not acronyms:
         return []
     _find_expansions(acronyms, forms, definitions)
     shares = Counter(context for known in contexts.values() for context in known)
     for acronym in acronyms:
-        if acronym.letters in defined and not acronym.confirmed:
+        if acronym.letters in definitions.acronyms and not acronym.defined:
             acronym.by_chance += 10  # It is known to stand for something else.
         _weigh_contexts(acronym, contexts, shares)
-    links = []
-    for is_bare in (True, False):
-        group = [acronym for acronym in acronyms if (acronym.frame == _BARE) == is_bare]
-        absent = _odds_of_absence(group)
-        links += [link for acronym in group for link in _links(acronym, absent, root)]
-    return links
+    bare = [acronym for acronym in acronyms if acronym.frame == _BARE]
+    _weigh_use(bare, forms)
+    _weigh_heads(bare, forms, _links(bare, root))
+    return _links(bare, root) + _links([acronym for acronym in acronyms if acronym.frame != _BARE], root)
 
 
-def _acronyms(forms: Sequence[Form], defined: Set[str]) -> Iterator[_Acronym]:
+def _acronyms(forms: Sequence[Form], definitions: Definitions) -> Iterator[_Acronym]:
     for form in forms:
         words = form.words
         if form.qualifier or len(words) > MAX_WORDS:
             continue
         places = acronyms_in(form.label, words)
         if len(words) == 2 and len(places) == 2:
-            yield _Acronym(form.key, "".join(words), _BARE, looks_like_one=True)
+            yield _Acronym(form.key, "".join(words), _BARE, True, not form.label.islower())
         for place, word in enumerate(words):
-            if place in places or (word in defined and may_be_acronym(word)):
-                yield _Acronym(form.key, word, (words[:place], words[place + 1 :]), place in places)
+            if place in places or (word in definitions.acronyms and may_be_acronym(word)):
+                in_capitals = (place in places and not form.label.islower()) or word in definitions.in_capitals
+                yield _Acronym(form.key, word, (words[:place], words[place + 1 :]), place in places, in_capitals)
 
 
-def _find_expansions(acronyms: list[_Acronym], forms: Sequence[Form], definitions: Mapping[str, Set[str]]) -> None:
+def _find_expansions(acronyms: list[_Acronym], forms: Sequence[Form], definitions: Definitions) -> None:
     sought: dict[Frame, dict[str, list[_Acronym]]] = defaultdict(lambda: defaultdict(list))
     starts: dict[Frame, set[str]] = defaultdict(set)
     for acronym in acronyms:
@@ -85,14 +82,19 @@ def _find_expansions(acronyms: list[_Acronym], forms: Sequence[Form], definition
     for form in forms:
         for frame, words in _runs(form.words, starts):
             lengths[frame, len(words)] += 1
-            defined = definitions.get("".join(words), ())
+            defined = definitions.acronyms_of.get("".join(words), ())
             spelled = spelled_acronyms(words, starts[frame]) | dict.fromkeys(defined, _DEFINED)
             for letters, likelihood in spelled.items():
                 for acronym in sought[frame].get(letters, ()):
                     if letters in defined:
-                        acronym.confirmed.add(form.key)
+                        acronym.defined.add(form.key)
                     if letters in defined or (acronym.looks_like_one and _is_spelled_out(letters, words)):
                         acronym.expansions[form.key] = likelihood
+    _estimate_chance(acronyms, forms, lengths)
+
+
+def _estimate_chance(acronyms: list[_Acronym], forms: Sequence[Form], lengths: Counter[tuple[Frame, int]]) -> None:
+    """From how many runs of words could stand in an acronym's place. The constants keep a few labels from deciding."""
     initials = Counter(word[0] for form in forms for word in form.words)
     total = initials.total() + 260
     for acronym in acronyms:
@@ -110,8 +112,8 @@ def _runs(words: Words, frames: Mapping[Frame, object]) -> Iterator[tuple[Frame,
     if len(words) <= MAX_WORDS:
         if _BARE in frames:
             yield _BARE, words
-        for start in range(len(words) - 1):
-            for end in range(start + 2, len(words) + (start > 0)):
+        for start in range(len(words)):
+            for end in range(start + 1, len(words) + (start > 0)):
                 if (frame := (words[:start], words[end:])) in frames:
                     yield frame, words[start:end]
 
@@ -124,9 +126,37 @@ def _weigh_contexts(acronym: _Acronym, contexts: Mapping[str, Set[str]], shares:
             continue
         if shared := own & contexts[key]:
             acronym.expansions[key] *= min(_MOST_FROM_CONTEXT, len(contexts) / min(shares[name] for name in shared))
-            acronym.confirmed.add(key)
+            acronym.in_context.add(key)
         else:
             acronym.expansions[key] *= 0.1
+
+
+def _weigh_use(acronyms: list[_Acronym], forms: Sequence[Form]) -> None:
+    """A term that longer labels build on is established, and so more likely to have an acronym."""
+    uses = Counter(
+        " ".join(form.words[start:end])
+        for form in forms
+        if 3 < len(form.words) <= MAX_WORDS
+        for start in range(len(form.words) - 2)
+        for end in range(start + 3, len(form.words) + (start > 0))
+    )
+    for acronym in acronyms:
+        for key in acronym.expansions:
+            acronym.expansions[key] *= 1 + 2 * min(uses[key], 3)
+
+
+def _weigh_heads(acronyms: list[_Acronym], forms: Sequence[Form], links: list[Link]) -> None:
+    """Some kinds of label get acronyms more than others. The clear cases show which: those ending in "microscopy"."""
+    heads = {form.key: form.words[-1] for form in forms if len(form.words) > 2}
+    clear = Counter(heads[link.other] for link in links if link.confidence >= MERGE_CONFIDENCE and link.other in heads)
+    if clear.total() < _ENOUGH_CASES:
+        return
+    usual, labels = clear.total() / len(heads), Counter(heads.values())
+    for acronym in acronyms:
+        for key in acronym.expansions.keys() & heads.keys():
+            acronym.expansions[key] *= (clear[heads[key]] / usual + _ENOUGH_CASES) / (
+                labels[heads[key]] + _ENOUGH_CASES
+            )
 
 
 def _odds_of_absence(acronyms: list[_Acronym]) -> float:
@@ -139,12 +169,26 @@ def _odds_of_absence(acronyms: list[_Acronym]) -> float:
     return odds
 
 
-def _links(acronym: _Acronym, absent: float, root: Callable[[str], str]) -> Iterator[Link]:
+def _links(acronyms: list[_Acronym], root: Callable[[str], str]) -> list[Link]:
+    absent = _odds_of_absence(acronyms)
+    return [link for acronym in acronyms for link in _likely_expansions(acronym, absent, root)]
+
+
+def _likely_expansions(acronym: _Acronym, absent: float, root: Callable[[str], str]) -> Iterator[Link]:
     best: dict[str, tuple[float, str]] = {}
     for key, weight in acronym.expansions.items():
         best[root(key)] = max((weight, key), best.get(root(key), (0.0, "")))
     total = sum(weight for weight, _ in best.values()) + absent * acronym.by_chance
     for weight, key in best.values():
-        ceiling = _UNCONFIRMED_TWO_LETTERS if len(acronym.letters) == 2 and key not in acronym.confirmed else 0.97
         if weight / total >= DOUBT_CONFIDENCE:
-            yield Link(acronym.key, key, "acronym", round(min(ceiling, weight / total), 2))
+            yield Link(acronym.key, key, "acronym", round(min(weight / total, _ceiling(acronym, key)), 2))
+
+
+def _ceiling(acronym: _Acronym, key: str) -> float:
+    """Without a shared context, a word that nothing writes in capitals stays a doubt, and so do two bare letters."""
+    if key not in acronym.in_context:
+        if len(acronym.letters) == 2 and acronym.frame == _BARE and key not in acronym.defined:
+            return 0.5
+        if not acronym.in_capitals:
+            return 0.75
+    return 0.95

@@ -22,7 +22,7 @@ def proposed_pairs(forms: Sequence[Form]) -> Iterator[tuple[Form, Form]]:
         for block in _blocks(form):
             if firsts.setdefault(block, row) != row:
                 blocks[block].append(row)
-    pairs = set()
+    pairs: set[tuple[int, int]] = set()
     for block, later in blocks.items():
         rows = [firsts[block], *later]
         for distance in range(1, min(_NEIGHBOURS, len(later)) + 1):

@@ -6,7 +6,7 @@ from itertools import product
 
 from graphsvc.language.sameness.forms import Form, Link
 from graphsvc.language.sameness.refusals import refusal
-from graphsvc.language.sameness.synonyms import Name
+from graphsvc.language.sameness.synonyms import ACRONYM, Name
 
 
 class Clusters:
@@ -28,7 +28,7 @@ class Clusters:
         """One member that stands for the cluster until its next join."""
         return self._members[key][0] if key in self._members else key
 
-    def can_join(self, link: Link, *, vouched: bool = False) -> bool:
+    def can_join(self, link: Link, *, vouched: bool) -> bool:
         """A vocabulary or an acronym vouches for labels that share no wording: 3D printing, additive manufacturing."""
         if self.root(link.key) == self.root(link.other):
             return False
@@ -37,14 +37,14 @@ class Clusters:
             for key, other in product(self.members(link.key), self.members(link.other))
         )
 
-    def join(self, link: Link, *, vouched: bool = False) -> bool:
-        if not self.can_join(link, vouched=vouched):
-            return False
+    def join(self, link: Link) -> None:
         members = self.members(link.other) + self.members(link.key)
         self._members.update(dict.fromkeys(members, members))
         self._links[link.key].append(link)
         self._links[link.other].append(link)
-        return True
+
+    def links(self) -> list[Link]:
+        return [link for key, links in self._links.items() for link in links if link.key == key]
 
     def weakest_links(self, start: str) -> dict[str, Link]:
         """For each other member of the cluster, the least certain link on the way to it."""
@@ -61,6 +61,8 @@ class Clusters:
     def _kept_apart(self, key: str, other: str) -> bool:
         """By a curator, or by a vocabulary that has them as two concepts."""
         return frozenset((key, other)) in self._apart or any(
-            name.vocabulary == rival.vocabulary and name.concept != rival.concept
+            name.vocabulary == rival.vocabulary
+            and name.concept != rival.concept
+            and ACRONYM not in (name.kind, rival.kind)
             for name, rival in product(self._names.get(key, ()), self._names.get(other, ()))
         )

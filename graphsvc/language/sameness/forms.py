@@ -11,6 +11,7 @@ DOUBT_CONFIDENCE = 0.2
 
 _BRACKETS = re.compile(r"\(([^()]+)(?:\)|$)")
 _UNIT_NAME = re.compile(r"(the )?(department|dept|(graduate )?school|college|facult|fakult|fachbereich)|.* department$")
+_PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{3})s\b")
 _NUMBERED = re.compile(r"\b(type|class|phase|stage|grade|part|level|war) i\b")
 
 
@@ -20,7 +21,8 @@ class Form:
     label: str
     words: tuple[str, ...]  # Those of the key, without a unit's word and what stood in brackets.
     plain: tuple[str, ...]  # The words with numbers as digits, and synonyms replaced.
-    acronym: str = ""  # One that the label defines in brackets.
+    acronym: str = ""  # One that the label defines in brackets, as it is written.
+    expansion: str = ""  # What that acronym stands for, squeezed.
     qualifier: str = ""  # Anything else in brackets.
 
 
@@ -32,50 +34,60 @@ class Link:
     other: str
     rule: str
     confidence: float
+    by_model: bool = False
 
 
 def form_of(label: str) -> Form:
-    key = name_key = label_key(label)
-    name, acronym, qualifier = label, "", ""
-    if "(" in label:
-        name, acronym, qualifier = _without_brackets(label)
-        name_key = label_key(name)
+    name, acronym, expansion, qualifier = _without_brackets(label) if "(" in label else (label, "", "", "")
+    name_key = label_key(singular_acronyms(name))
     if _UNIT_NAME.match(name_key):
         name_key = label_key(strip_unit(name)[0])
+    key = label_key(label)
     words = tuple(name_key.split()) or (key,)
-    return Form(key, label, words, _plain_words(words, name_key), acronym, qualifier)
+    return Form(key, label, words, _plain_words(words, name_key), singular_acronyms(acronym), expansion, qualifier)
 
 
-def _without_brackets(label: str) -> tuple[str, str, str]:
-    """The name, the acronym that it defines, and its qualifier."""
-    name, acronym, qualifiers = "", "", []
+def singular_acronyms(text: str) -> str:
+    return text if text.islower() else _PLURAL_ACRONYM.sub("", text)
+
+
+def squeezed(text: str) -> str:
+    """The key without its spaces."""
+    return label_key(text).replace(" ", "")
+
+
+def _without_brackets(label: str) -> tuple[str, str, str, str]:
+    """The name, an acronym that it defines, that acronym's expansion, and the qualifier."""
+    name, acronym, expansion, qualifiers = "", "", "", []
     parts = _BRACKETS.split(label)
     for before, inside in zip(parts[::2], [*parts[1::2], ""], strict=True):
         name += f" {before}"
         if _abbreviates(inside, name):
-            acronym = _squeezed(inside)
+            acronym, expansion = inside, squeezed(name)
         elif _abbreviates(name, inside):
-            name, acronym = inside, _squeezed(name)
+            name, acronym, expansion = inside, name, squeezed(inside)
         elif inside:
             qualifiers.append(label_key(inside))
-    # Brackets that open a label or sit inside a word are part of the name: (p,n) reactions, SU(2) symmetry.
+    # Brackets that open a label or touch a word are part of the name: (p,n) reactions, SU(2) symmetry.
     if not parts[0].strip() or (qualifiers and not parts[0].endswith(" ")):
-        return label, "", ""
-    return name, acronym, " ".join(qualifiers)
+        return label, "", "", ""
+    return name, acronym.strip(), expansion, " ".join(qualifiers)
 
 
 def _abbreviates(short: str, name: str) -> bool:
     """Whether `short` takes its letters, in order, from a much longer name that starts as it does."""
-    letters, words = _squeezed(short).removesuffix("s"), _squeezed(name)
-    if not 2 <= len(letters) <= min(10, len(words) / 2) or len(short.split()) > 2:
+    letters, words = squeezed(short).removesuffix("s") or "s", label_key(name).split()
+    is_a_word = short.strip().istitle() and short.strip().isalpha() and len(letters) > 2
+    if is_a_word or not 2 <= len(squeezed(short)) <= min(10, len("".join(words)) / 2) or len(short.split()) > 2:
         return False
-    remaining = iter(words)
-    starts_alike = words.startswith((letters[0], f"e{letters[0]}"))  # XML
-    return starts_alike and all(letter in remaining for letter in letters if not letter.isdigit())
+    spelled = "".join(words), "".join(map(_plain_word, words))  # Three-dimensional is 3D.
+    # An x may stand for ex, as in XML.
+    return any(text.startswith((letters[0], f"e{letters[0]}")) and _in_order(letters, text) for text in spelled)
 
 
-def _squeezed(text: str) -> str:
-    return label_key(text).replace(" ", "")
+def _in_order(letters: str, text: str) -> bool:
+    remaining = iter(text)
+    return all(letter in remaining for letter in letters if not letter.isdigit())  # P2P
 
 
 def _plain_words(words: tuple[str, ...], text: str) -> tuple[str, ...]:

@@ -26,6 +26,11 @@ def acronyms_in(label: str, words: tuple[str, ...]) -> list[int]:
     return [place for place, word in enumerate(words) if word in capitals and may_be_acronym(word)]
 
 
+def in_capitals(label: str) -> bool:
+    """Whether the whole label is written as an acronym."""
+    return len(label.replace(".", "")) <= MAX_LETTERS and bool(_CAPITALS.fullmatch(label))
+
+
 def may_be_acronym(word: str) -> bool:
     if not 2 <= len(word) <= MAX_LETTERS or word in word_list("labels/plain-words"):
         return False
@@ -59,7 +64,7 @@ def _contributions(word: str, is_first: bool, is_last: bool) -> tuple[tuple[str,
     if word in word_list("labels/function-words") and not is_first:
         return ("", 1.0), (word[0], 0.5)
     given = {word[:2]: 0.03, word[0]: 1.0}
-    if not is_first:
+    if not is_first and word not in word_pairs("labels/numerals") and not word[0].isdigit():
         is_general = is_last and word in word_list("labels/general-heads")
         given[""] = 0.5 if is_general or word == "ray" else 0.03
     if _unspeakable(word) or word.isdigit():
@@ -71,11 +76,11 @@ def _contributions(word: str, is_first: bool, is_last: bool) -> tuple[tuple[str,
     initials, rest = "", word
     while part := _word_parts().match(rest):
         initials, rest = initials + rest[0], rest[part.end() :]
-        given[initials + rest[0]] = 1.0
+        given[initials + rest[0]] = 0.8
     return tuple(given.items())
 
 
 @cache
 def _word_parts() -> re.Pattern[str]:
     parts = word_list("labels/prefixes") | word_list("labels/word-parts")
-    return re.compile(f"(?:{'|'.join(sorted(parts, reverse=True))})(?=...)")
+    return re.compile(f"(?:{'|'.join(sorted(parts, reverse=True))})(?={_ONSET}?[aeiouy].)(?=....)")

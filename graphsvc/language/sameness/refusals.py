@@ -2,12 +2,14 @@
 
 import re
 from functools import cache
-from os.path import commonprefix
+
+from rapidfuzz.distance import Postfix
 
 from graphsvc.language.sameness.forms import Form
 from graphsvc.system.resources import word_lines
 
 _NUMBER = re.compile(r"\d+")
+_DIRECTED = frozenset({"of", "to", "for", "in"})
 _NEGATIONS = frozenset({"no", "not", "without"})
 
 
@@ -24,7 +26,14 @@ def refusal(one: Form, other: Form) -> str | None:
     own, others = set(one.plain) - set(other.plain), set(other.plain) - set(one.plain)
     if _NEGATIONS & (own | others) or any(_opposed(word, rival) for word in own for rival in others):
         return "negation"
-    return None
+    return "order" if _turned_around(one.plain, other.plain) else None
+
+
+def _turned_around(words: tuple[str, ...], others: tuple[str, ...]) -> bool:
+    """History of philosophy, philosophy of history; text to speech, speech to text."""
+    return sorted(words) == sorted(others) and any(
+        set(words[: words.index(link)]) != set(others[: others.index(link)]) for link in _DIRECTED.intersection(words)
+    )
 
 
 def _letters(form: Form) -> list[str]:
@@ -33,7 +42,7 @@ def _letters(form: Form) -> list[str]:
 
 
 def _opposed(word: str, rival: str) -> bool:
-    shared = len(commonprefix([word[::-1], rival[::-1]]))
+    shared = Postfix.similarity(word, rival)
     # The prefixes may end alike too, as micro and macro do.
     return any({word[:-size], rival[:-size]} <= group for size in range(3, shared + 1) for group in _opposites())
 

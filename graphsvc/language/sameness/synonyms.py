@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from graphsvc.language.normalise import label_key
 from graphsvc.language.sameness.forms import Form, Link
-from graphsvc.language.vocabulary import Vocabulary
+from graphsvc.language.sameness.initials import in_capitals
+from graphsvc.language.vocabulary import Entry, Vocabulary
 
-PREFERRED, SYNONYM, TRANSLATION = "preferred", "known synonym", "translation"
+PREFERRED, SYNONYM, TRANSLATION, ACRONYM = "preferred", "known synonym", "translation", "acronym"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +32,7 @@ def known_names(forms: Sequence[Form], vocabularies: Sequence[Vocabulary]) -> di
             if key in concepts:
                 names[form.key].append(Name(number, key, PREFERRED))
             elif len(concepts) == 1:
-                is_synonym = any(label_key(label) == key for entry in entries for label in entry.alt_labels)
-                names[form.key].append(Name(number, concepts.pop(), SYNONYM if is_synonym else TRANSLATION))
+                names[form.key].append(Name(number, concepts.pop(), _kind(key, entries[0])))
     return dict(names)
 
 
@@ -42,7 +42,17 @@ def synonym_links(names: dict[str, list[Name]]) -> Iterator[Link]:
     concepts = defaultdict(list)
     for key, known in names.items():
         for name in known:
-            concepts[name.concept].append((kinds.index(name.kind), key))
+            if (
+                name.kind != ACRONYM
+            ):  # It may stand for something else here, so it is weighed with its other expansions.
+                concepts[name.concept].append((kinds.index(name.kind), key))
     for named in concepts.values():
         (_, best), *others = sorted(named)
         yield from (Link(key, best, kinds[kind], 0.9) for kind, key in others if kind and key != best)
+
+
+def _kind(key: str, entry: Entry) -> str:
+    name = next(name for name in entry.names if label_key(name) == key)
+    if in_capitals(name):
+        return ACRONYM
+    return SYNONYM if name in entry.alt_labels else TRANSLATION

@@ -1,0 +1,73 @@
+"""The `dedupe` command."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from graphsvc.cli.model_options import model_options
+from graphsvc.cli.options import INPUT_FILE, json_option, workspace_option
+from graphsvc.cli.printing import print_csv, print_json_lines
+
+if TYPE_CHECKING:
+    from graphsvc.llm import Model
+
+log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.argument("file", type=INPUT_FILE)
+@click.option("--reference", "references", type=INPUT_FILE, multiple=True, help="A vocabulary with known synonyms.")
+@click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=0.8,
+    show_default=True,
+    help="Pairs under this confidence stay doubts.",
+)
+@click.option("--explain", is_flag=True, help="Add the rule and the confidence of each merge.")
+@click.option("--doubts", is_flag=True, help="Print the pairs that may be the same and were left apart.")
+@json_option
+@model_options
+@workspace_option(expose_value=False)
+def dedupe(
+    file: Path,
+    references: tuple[Path, ...],
+    min_confidence: float,
+    explain: bool,
+    doubts: bool,
+    as_json: bool,
+    model: "Model | None",
+) -> None:
+    """Find the labels that name one concept.
+
+    FILE is a CSV with a `label` column, or a text file with a label a line. Prints label,cluster,canonical for each
+    distinct label.
+
+    \b
+    Example:
+      graphsvc dedupe labels.txt --explain
+    """
+    from graphsvc.glossary import pooling
+
+    pools = pooling.dedupe(file, references=references, min_confidence=min_confidence, model=model)
+    rows: list[tuple[object, ...]]
+    if doubts:
+        columns = ["label", "other", "rule", "confidence"]
+        rows = [(doubt.label, doubt.other, doubt.rule, doubt.confidence) for doubt in pools.doubts]
+    else:
+        columns = ["label", "cluster", "canonical", *(["rule", "confidence"] if explain else [])]
+        numbers = {name: number for number, name in enumerate(sorted(set(pools.canonical.values())), 1)}
+        reasons = {merge.label: (merge.rule, merge.confidence) for merge in pools.merges}
+        rows = [
+            (label, numbers[name], name, *(reasons.get(label, (None, None)) if explain else ()))
+            for label, name in pools.canonical.items()
+        ]
+    if as_json:
+        print_json_lines(dict(zip(columns, row, strict=True)) for row in rows)
+    else:
+        print_csv(columns, rows)
+    log.info(
+        "Labels: %d; merged into another: %d; doubts: %d.", len(pools.canonical), len(pools.merges), len(pools.doubts)
+    )

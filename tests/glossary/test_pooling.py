@@ -1,0 +1,213 @@
+import random
+from itertools import combinations, product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from graphsvc.glossary.pooling import Doubt, Merge, pool_labels
+from graphsvc.language.sameness.forms import form_of
+from graphsvc.language.sameness.refusals import refusal
+from graphsvc.language.vocabulary import Entry, Vocabulary
+
+COMPUTING = Vocabulary(
+    [
+        Entry("1", "computer science", alt_labels=("computing science",), translations=(("de", "Informatik"),)),
+        Entry("2", "artificial intelligence", alt_labels=("AI",)),
+        Entry("3", "additive manufacturing", alt_labels=("3D printing",)),
+    ]
+)
+
+
+def pool(*labels, **options):
+    return pool_labels(dict.fromkeys(labels, 1), **options)
+
+
+@pytest.mark.parametrize(
+    ("label", "other", "rule"),
+    [
+        ("machine-learning", "Machine Learning", "variant"),
+        ("ground water quality", "groundwater quality", "spacing"),
+        ("e-learning", "elearning", "spacing"),
+        ("robotics surgery", "robotic surgery", "inflection"),
+        ("UAVs", "UAV", "inflection"),
+        ("Goedel numbering", "Gödel numbering", "spelling"),
+        ("dynamic programing", "dynamic programming", "spelling"),
+        ("geological mapping", "geologic mapping", "derivation"),
+        ("history of art", "art history", "word order"),
+        ("engineering, coastal", "coastal engineering", "word order"),
+        ("marine and coastal ecology", "coastal and marine ecology", "word order"),
+        ("clinical child psychology", "child clinical psychology", "word order"),
+        ("type II diabetes", "type 2 diabetes", "equivalent word"),
+        ("World War I", "World War 1", "equivalent word"),
+        ("nineteenth-century fiction", "19th century fiction", "equivalent word"),
+        ("β-blockers", "beta blockers", "equivalent word"),
+        ("renal failure", "kidney failure", "equivalent word"),
+        ("life cycle assessment (LCA)", "life cycle assessment", "bracketed acronym"),
+        ("LCA (life cycle assessment)", "life cycle assessment", "bracketed acronym"),
+        ("three-dimensional (3D) printing", "three-dimensional printing", "bracketed acronym"),
+        ("Department of Geology", "geology", "unit name"),
+        ("EECS", "Electrical Engineering and Computer Science", "acronym"),
+        ("EEG", "electroencephalography", "acronym"),
+        ("HPLC", "high-performance liquid chromatography method", "acronym"),
+        ("LCA software", "life cycle assessment software", "acronym"),
+    ],
+)
+def test_an_explained_difference_merges(label, other, rule):
+    assert [merge.rule for merge in pool(label, other).merges] == [rule]
+
+
+@pytest.mark.parametrize(
+    ("label", "other"),
+    [
+        ("organic chemistry", "chemistry"),
+        ("organic chemistry", "inorganic chemistry"),
+        ("history of philosophy", "philosophy of history"),
+        ("statistics", "statics"),
+        ("microeconomics", "macroeconomics"),
+        ("molecular biology", "molecular virology"),
+        ("African studies", "American studies"),
+        ("type I errors", "type II errors"),
+        ("B cells", "T cells"),
+        ("IEEE 802.11", "IEEE 80.211"),
+        ("C programming", "C++ programming"),
+        ("physical education", "physics education"),
+        ("functional analysis", "function analysis"),
+        ("alkane synthesis", "alkene synthesis"),
+        ("new media", "news media"),
+        ("information systems", "information"),
+        ("text to speech synthesis", "speech to text synthesis"),
+        ("analog-digital conversion", "digital-analog conversion"),
+        ("morphology (biology)", "morphology (linguistics)"),
+        ("SU(2) symmetry", "SU(3) symmetry"),
+        ("ART", "assisted reproductive technology"),
+        ("Cart", "classification and regression trees"),
+        ("Chicago school of economics", "economics"),
+        ("germanium", "Germania"),
+    ],
+)
+def test_labels_that_only_look_alike_are_neither_merged_nor_doubted(label, other):
+    pools = pool(label, other)
+    assert (pools.merges, pools.doubts) == ((), ())
+
+
+@pytest.mark.parametrize(
+    ("label", "other", "rule"),
+    [
+        ("food markets", "food marketing", "shared stem"),
+        ("sentience", "sentence", "similar spelling"),
+        ("mercury", "mercury (planet)", "qualifier"),
+        ("flood prediction", "flood prediction methods", "general last word"),
+        ("CS", "computer science", "acronym"),
+        ("hplc", "high-performance liquid chromatography", "acronym"),
+    ],
+)
+def test_a_likeness_that_is_not_explained_is_a_doubt(label, other, rule):
+    pools = pool(label, other)
+    assert (pools.merges, [doubt.rule for doubt in pools.doubts]) == ((), [rule])
+
+
+def test_a_lower_least_confidence_merges_doubts():
+    assert pool("mercury", "mercury (planet)", min_confidence=0.6).canonical["mercury (planet)"] == "mercury"
+
+
+def test_a_slip_joins_the_word_that_other_labels_use_and_never_names_it():
+    pools = pool("soil chemstry", "soil chemistry", "food chemistry", "clay chemistry")
+    assert pools.merges == (Merge("soil chemstry", "soil chemistry", "typing error", 0.85),)
+
+
+def test_the_canonical_label_has_most_support_then_is_shortest_then_first():
+    assert pool_labels({"art history": 1, "history of art": 2}).canonical["art history"] == "history of art"
+    assert pool("history of art", "art history", "Art History").canonical["history of art"] == "Art History"
+
+
+def test_an_acronym_or_translation_is_not_canonical_whatever_its_support():
+    weights = {"AI": 9, "artificial intelligence": 1, "Informatik": 9, "computer science": 1}
+    pools = pool_labels(weights, vocabularies=[COMPUTING])
+    assert [(merge.label, merge.into, merge.rule) for merge in pools.merges] == [
+        ("AI", "artificial intelligence", "acronym"),
+        ("Informatik", "computer science", "translation"),
+    ]
+
+
+def test_a_vocabulary_joins_synonyms_that_share_no_word():
+    pools = pool("3D printing", "additive manufacturing", vocabularies=[COMPUTING])
+    assert [merge.rule for merge in pools.merges] == ["known synonym"]
+
+
+def test_two_concepts_of_a_vocabulary_stay_apart():
+    vocabulary = Vocabulary([Entry("1", "art history"), Entry("2", "history of art")])
+    assert pool("art history", "history of art", vocabularies=[vocabulary]).merges == ()
+
+
+def test_a_synonym_of_two_concepts_joins_neither():
+    vocabulary = Vocabulary([Entry("1", "banking", alt_labels=("banks",)), Entry("2", "shores", alt_labels=("banks",))])
+    assert pool("banks", "banking", "shores", vocabularies=[vocabulary]).merges == ()
+
+
+def test_an_acronym_with_two_expansions_waits_for_context():
+    labels = ("ERP", "enterprise resource planning", "event-related potentials")
+    assert pool(*labels).merges == ()
+    assert {doubt.other for doubt in pool(*labels).doubts} == set(labels[1:])
+    contexts = dict(zip(labels, ({"neuroscience"}, {"business"}, {"neuroscience"}), strict=True))
+    assert pool(*labels, contexts=contexts).canonical["ERP"] == "event-related potentials"
+
+
+def test_a_shared_context_confirms_two_letters():
+    contexts = {"CS": {"north.example"}, "computer science": {"north.example"}}
+    assert pool(*contexts, contexts=contexts).canonical["CS"] == "computer science"
+
+
+def test_brackets_choose_among_an_acronyms_expansions():
+    pools = pool("ERP", "enterprise resource planning", "event-related potentials (ERPs)")
+    assert pools.canonical["ERP"] == "event-related potentials (ERPs)"
+
+
+def test_a_label_may_dispute_a_vocabularys_acronym():
+    pools = pool("AI", "artificial intelligence", "artificial insemination (AI)", vocabularies=[COMPUTING])
+    assert (pools.merges, len(pools.doubts)) == ((), 2)
+
+
+def test_initials_that_fit_by_chance_in_a_large_list_do_not_merge():
+    words = ["marine", "soil", "coastal", "polar", "tidal", "river", "desert"]
+    labels = [" ".join(three) for three in product(words, repeat=3) if len(set(three)) == 3]
+    assert pool("MSC", "marine soil coastal").canonical["MSC"] != "MSC"
+    assert pool("MSC", "QXB", "JVK", "WZL", *labels).canonical["MSC"] == "MSC"
+
+
+def test_no_chain_joins_a_pair_that_a_curator_keeps_apart():
+    pools = pool("art history", "history of art", "history, art", apart=[("History of Art", "history, art")])
+    assert len(pools.merges) == 1
+    assert pools.canonical["history of art"] != pools.canonical["history, art"]
+
+
+def test_no_chain_turns_a_label_around():
+    pools = pool("history of philosophy", "philosophy, history", "history philosophy", "philosophy of history")
+    assert pools.canonical["history of philosophy"] != pools.canonical["philosophy of history"]
+
+
+def test_a_doubt_names_canonical_labels_once():
+    pools = pool("food market", "food markets", "food marketing", "Food Marketing.")
+    assert pools.doubts == (Doubt("food market", "food marketing", "shared stem", 0.25),)
+
+
+WORDS = ["type", "i", "2", "two", "b", "cell", "cells", "non", "of", "and", "optic", "optical", "(x)", "OC", ","]
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join), max_size=40, unique=True))
+def test_pools_do_not_depend_on_order_and_hold_no_refused_pair(labels):
+    pools = pool(*labels)
+    assert pool(*random.Random(0).sample(labels, len(labels))) == pools
+    spelled_out = [label for label in labels if "OC" not in label and "(" not in label]
+    for label, other in combinations(spelled_out, 2):
+        if pools.canonical[label] == pools.canonical[other]:
+            assert refusal(form_of(label), form_of(other)) is None
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.text() | st.text("()AB ,.'-s2é"), max_size=8))
+def test_any_text_gets_one_of_the_labels_as_its_canonical(labels):
+    canonical = pool(*labels).canonical
+    assert set(canonical) == set(labels)
+    assert all(canonical[name] == name for name in canonical.values())
