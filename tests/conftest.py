@@ -86,15 +86,15 @@ def _docker_answers():
 
 
 def _start_container(folder):
+    from testcontainers.community.neo4j import Neo4jContainer
     from testcontainers.core.config import testcontainers_config
-    from testcontainers.neo4j import Neo4jContainer
 
     # The reaper would remove the container when this worker ends, while others still use it.
     testcontainers_config.ryuk_disabled = True
     password = secrets.token_hex(16)
     container = Neo4jContainer(f"neo4j:{neo4j_version()}-community", password=password)
     container.with_env("NEO4J_dbms_usage__report_enabled", "false")
-    container.with_bind_ports(container.port, ("127.0.0.1", None))
+    container.ports = {f"{container.port}/tcp": ("127.0.0.1", None)}  # `with_bind_ports` cannot name loopback.
     container.start()
     (folder / "container").write_text(container.get_wrapped_container().id)
     return Address(container.get_connection_url(), "neo4j", password, "neo4j")

@@ -19,6 +19,10 @@ _JVM_FLAGS = (
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
     "-XX:+ExitOnOutOfMemoryError",
+    # On two cores these two halve the CPU time of the start and the first queries, and large writes gain too.
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:ReservedCodeCacheSize=160m",
 )
 
 

@@ -1,0 +1,48 @@
+"""What Neo4j Browser needs to show a workspace: an address, a style sheet and saved queries."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from graphsvc.graph.control import ServerStatus, start_server
+from graphsvc.graph.queries import query_text
+from graphsvc.graph.saved import saved_queries
+from graphsvc.system.files import write_file
+from graphsvc.system.resources import CYPHER
+from graphsvc.system.workspace import Workspace
+
+_STYLE = CYPHER / "saved" / "style.grass"
+
+
+@dataclass(frozen=True)
+class BrowserKit:
+    """`url` is None for an own server, whose Browser may be anywhere."""
+
+    server: ServerStatus
+    url: str | None
+    style_file: Path | None
+    queries_folder: Path | None
+
+
+def prepare_browser(workspace: Workspace | Path | str | None = None) -> BrowserKit:
+    """Starts the server if need be, and writes the files that Browser imports."""
+    workspace = Workspace.at(workspace)
+    server = start_server(workspace)
+    folder = workspace.folder("browser")
+    if _STYLE.exists():
+        write_file(folder / _STYLE.name, _STYLE.read_bytes())
+    queries = saved_queries()
+    for query in queries:
+        write_file(folder / f"{query.name}.cypher", _for_workspace(query.cypher, workspace))
+    overview = quote(_for_workspace(query_text("query/overview"), workspace).strip(), safe="")
+    return BrowserKit(
+        server,
+        server.browser_url and f"{server.browser_url}&cmd=edit&arg={overview}",
+        folder / _STYLE.name if _STYLE.exists() else None,
+        folder if queries else None,
+    )
+
+
+def _for_workspace(cypher: str, workspace: Workspace) -> str:
+    return re.sub(r"\$workspace\b", f"'{workspace.id()}'", cypher)

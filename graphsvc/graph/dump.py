@@ -1,0 +1,111 @@
+"""A workspace's nodes and relationships as JSON Lines that name no workspace."""
+
+import json
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import IO, Any
+
+import neo4j
+
+from graphsvc.errors import GraphsvcError
+from graphsvc.graph.batches import BATCH_SIZE
+from graphsvc.graph.queries import query_text
+from graphsvc.graph.store import Graph
+
+_MAX_LINE_BYTES = 256 * 1024**2
+_BATCH_BYTES = 16 * 1024**2
+_PREFIXED = ("uid", "scope")
+
+
+def node_lines(graph: Graph) -> Iterator[bytes]:
+    prefix = f"{graph.workspace_id}:"
+    for labels, properties in _streamed(graph, "backup/nodes"):
+        properties.pop("workspace", None)
+        properties.update({name: properties[name].removeprefix(prefix) for name in _PREFIXED})
+        yield _line([sorted(labels), properties])
+
+
+def edge_lines(graph: Graph) -> Iterator[bytes]:
+    prefix = f"{graph.workspace_id}:"
+    for start, kind, end, properties in _streamed(graph, "backup/edges"):
+        yield _line([start.removeprefix(prefix), kind, end.removeprefix(prefix), properties])
+
+
+def load_nodes(graph: Graph, lines: IO[bytes]) -> int:
+    """Raises ValueError for a line that `node_lines` cannot have written."""
+    return _load(graph, "backup/create_nodes", lines, _node_row)
+
+
+def load_edges(graph: Graph, lines: IO[bytes]) -> int:
+    """Returns how many had both their nodes."""
+    return _load(graph, "backup/create_edges", lines, _edge_row)
+
+
+def clear(graph: Graph) -> None:
+    while graph.write("backup/clear", size=BATCH_SIZE)[0]["deleted"]:
+        pass
+
+
+def _streamed(graph: Graph, name: str) -> Iterator[neo4j.Record]:
+    # In a cluster, only the leader is sure to have every committed write.
+    with graph.driver.session(database=graph.database, fetch_size=BATCH_SIZE) as session:
+        yield from session.run(query_text(name), workspace=graph.workspace_id)
+
+
+def _encoded(value: object) -> dict[str, str]:
+    if not isinstance(value, bytes | bytearray):
+        raise GraphsvcError(f"The graph holds a {type(value).__name__}, which graphsvc never writes or backs up.")
+    return {"base64": b64encode(value).decode()}
+
+
+# Not orjson, which would turn NaN and infinity into null.
+_ENCODER = json.JSONEncoder(default=_encoded, sort_keys=True, separators=(",", ":"))
+
+
+def _line(row: list[Any]) -> bytes:
+    return _ENCODER.encode(row).encode() + b"\n"
+
+
+def _decoded(properties: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: b64decode(value["base64"]) if isinstance(value, dict) else value for name, value in properties.items()
+    }
+
+
+def _node_row(row: object, workspace_id: str) -> list[Any]:
+    match row:
+        case [list(labels), {"uid": str(), "scope": str()} as properties]:
+            marks = {name: f"{workspace_id}:{properties[name]}" for name in _PREFIXED}
+            return [labels, {**_decoded(dict(properties)), **marks, "workspace": workspace_id}]
+    raise ValueError("a line is not a node")
+
+
+def _edge_row(row: object, workspace_id: str) -> list[Any]:
+    match row:
+        case [str(start), str(kind), str(end), dict(properties)]:
+            return [f"{workspace_id}:{start}", kind, f"{workspace_id}:{end}", _decoded(properties)]
+    raise ValueError("a line is not a relationship")
+
+
+def _load(graph: Graph, query: str, lines: IO[bytes], to_row: Callable[[object, str], list[Any]]) -> int:
+    written = 0
+    for batch in _line_batches(lines):
+        rows = [to_row(json.loads(line), graph.workspace_id) for line in batch]
+        written += graph.write(query, rows=rows)[0]["written"]
+    return written
+
+
+def _line_batches(lines: IO[bytes]) -> Iterator[list[bytes]]:
+    batch: list[bytes] = []
+    size = 0
+    for line in iter(partial(lines.readline, _MAX_LINE_BYTES), b""):
+        if not line.endswith(b"\n"):
+            raise ValueError("a line is cut short or too long")
+        batch.append(line)
+        size += len(line)
+        if len(batch) == BATCH_SIZE or size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
