@@ -1,0 +1,1 @@
+"""Merging without loss: facts, and Roo modes."""

@@ -1,6 +1,7 @@
 """Who a verb speaks of, and the clauses of a sentence that can stand alone."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from graphsvc.language.statements.sentences import Sentence, Word, in_order
 from graphsvc.language.statements.stance import is_negation
@@ -62,7 +63,7 @@ def _can_split(sentence: Sentence, verbs: list[Word], subject: Word) -> bool:
         return False  # "or" asserts neither side, and an opening phrase may govern both.
     if sentence.text.endswith("?") or any(is_negation(word) for word in subject.subtree()):
         return False
-    for before, verb in zip(verbs, verbs[1:], strict=False):
+    for before, verb in pairwise(verbs):
         if any(word.tag in _POINTERS or word.lower == "then" for word in verb.subtree()):
             return False
         if before.child("ccomp", "xcomp", "advcl") or verb.child("advcl", "mark"):
@@ -73,7 +74,7 @@ def _can_split(sentence: Sentence, verbs: list[Word], subject: Word) -> bool:
 
 
 def _can_borrow_subject(before: Word, verb: Word) -> bool:
-    if not any(child.index > before.index and child.dep not in ("cc", "conj", "punct") for child in before.children):
+    if not any(child.index > before.index and child.dep not in ("cc", "conj", "punct", "prt") for child in before.children):
         return False  # "buys and sells shares" has one object for both.
     if verb.child(*AUXILIARIES) or (verb.tag in _FINITE_TAGS and not before.child(*AUXILIARIES)):
         return True

@@ -1,0 +1,22 @@
+"""The nodes of `claims extract --save`."""
+
+from neomodel import ArrayProperty, FloatProperty, IntegerProperty, StringProperty
+
+from graphsvc.graph.schema.base import Graphsvc
+
+
+class Claim(Graphsvc):
+    """A candidate. Whether it is admitted is not stored here: that follows from the latest decision about it."""
+
+    lane = StringProperty(required=True)
+    text = StringProperty(required=True)
+    sentence = StringProperty()
+    source_hash = StringProperty(required=True)
+    start = IntegerProperty()
+    end = IntegerProperty()
+    statement_type = StringProperty()
+    polarity = StringProperty()
+    modality = StringProperty()
+    confidence = FloatProperty()
+    concept_ids = ArrayProperty(StringProperty())
+    method = StringProperty()

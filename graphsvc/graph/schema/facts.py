@@ -1,0 +1,16 @@
+"""The nodes of `merge facts --save`."""
+
+from neomodel import ArrayProperty, FloatProperty, Relationship, StringProperty
+
+from graphsvc.graph.schema.base import Graphsvc
+
+
+class Fact(Graphsvc):
+    text = StringProperty(required=True)
+    topic = StringProperty()
+    file = StringProperty()
+    sources = ArrayProperty(StringProperty(), required=True)
+    wordings = ArrayProperty(StringProperty())
+    urls = ArrayProperty(StringProperty())
+    calibration = FloatProperty()
+    conflicts = Relationship("Fact", "CONFLICTS_WITH")

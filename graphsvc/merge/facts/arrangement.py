@@ -1,0 +1,101 @@
+"""A clause's words in one canonical order: doer, verb, the rest. Voice and "there is" make no difference."""
+
+from dataclasses import dataclass
+
+from graphsvc.language.statements import Clause, Word
+from graphsvc.language.statements.clauses import SUBJECTS, VERBS, is_relative, subject_of
+from graphsvc.system.resources import word_list
+
+
+@dataclass(frozen=True, slots=True)
+class Arrangement:
+    subject: Word | None
+    verb: Word
+    doer: list[Word]
+    rest: list[Word]  # The verb first, after any adverbs of manner.
+    existential: bool = False
+
+
+def arranged(clause: Clause) -> Arrangement:
+    verb, words = clause.verb, list(clause.words)
+    subject, there = subject_of(verb), verb.child("expl")
+    if there and not subject and (inner := verb.child("ccomp")):
+        return _ordered(
+            subject_of(inner) or inner, inner, [w for w in words if w not in (there, verb)], existential=True
+        )
+    if subject is None or verb.pos not in VERBS:
+        return Arrangement(None, verb, [], words)
+    if there:
+        action = subject.child("acl", "relcl") or verb.child("advcl", "xcomp")
+        action = action if action and action.tag in ("VBG", "VBN") else None
+        words = [word for word in words if word is not there and (word is not verb or not action)]
+        return _ordered(subject, action or verb, words, existential=True)
+    return _ordered(subject, verb, words, existential=False)
+
+
+def _ordered(subject: Word, verb: Word, words: list[Word], existential: bool) -> Arrangement:
+    inside = set(words)
+    doer = [word for word in subject.subtree(without=[verb]) if word in inside]
+    undergoer: list[Word] = []
+    agent = verb.child("agent")
+    if agent and (actor := agent.child("pobj")) and not _shares_subject(verb, inside):
+        subject, undergoer, doer = actor, doer, actor.subtree()
+        inside.discard(agent)
+    manner = [word for word in verb.children if word.dep == "advmod" and word.lower.endswith("ly")]
+    action = [
+        *(word for adverb in manner for word in adverb.subtree()),
+        verb,
+        *(w for w in verb.children if w.dep == "prt"),
+    ]
+    inside -= {*doer, *undergoer, *action}
+    after = [word for word in words if word in inside and word.index > verb.index]
+    before = [word for word in words if word in inside and word.index < verb.index]
+    return Arrangement(
+        subject, verb, _modifiers_first(doer), _modifiers_first([*action, *undergoer, *after, *before]), existential
+    )
+
+
+def _shares_subject(verb: Word, inside: set[Word]) -> bool:
+    return any(child.dep == "conj" and child in inside and not child.child(*SUBJECTS) for child in verb.children)
+
+
+def _modifiers_first(words: list[Word]) -> list[Word]:
+    """Makes "a red ball" of "a ball which is red", and "a stone wall" of "a wall made of stone"."""
+    for link in reversed(words.copy()):
+        noun = link.head
+        modifier = _modifier(link) if noun and noun.pos == "NOUN" and link.index > noun.index else None
+        if modifier and noun in words and link in words:
+            gone, kept = set(link.subtree()), set(modifier.subtree())
+            moved = [word for word in words if word in kept]
+            words = [word for word in words if word not in gone]
+            own = (word for word in words if word is noun or (word.head is noun and word.dep == "compound"))
+            place = min(map(words.index, own))
+            words[place:place] = moved
+    return words
+
+
+def _modifier(link: Word) -> Word | None:
+    """The word under `link` that could stand before the noun, if nothing else under it counts."""
+    under = [child for child in link.children if child.pos != "PUNCT" and not is_relative(child)]
+    if (
+        len(under) != 1
+        or link.head is None
+        or link.head.lemma in word_list("facts/portions") | word_list("facts/sides")
+    ):
+        return None
+    (only,) = under
+    if link.dep == "relcl" and link.lemma == "be" and link.tag != "VBD":
+        return only if only.dep in ("acomp", "attr") and not only.child("det", "prep", "xcomp", "poss") else None
+    if link.dep == "acl" and link.lower in word_list("facts/making"):
+        return _modifier_after(only)
+    return _modifier_after(link)
+
+
+def _modifier_after(preposition: Word) -> Word | None:
+    noun = preposition.child("pobj")
+    if preposition.lower not in ("of", "for") or noun is None or noun.pos != "NOUN":
+        return None
+    words = [child for child in noun.children if child.lower not in ("a", "an")]
+    if noun.lower in word_list("facts/scales"):
+        return words[0] if len(words) == 1 and words[0].dep == "amod" else None
+    return None if words or noun.tag == "NNS" else noun

@@ -1,0 +1,129 @@
+"""Whether two meanings cannot both hold: by denial, by a rival number, date or name, or by an opposite."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from graphsvc.merge.facts.implication import embedding, subsequence
+from graphsvc.merge.facts.lexicon import opposites, senses
+from graphsvc.merge.facts.meaning import Meaning
+from graphsvc.merge.facts.terms import Term
+
+_INNER = ("ccomp", "xcomp", "acl", "relcl", "advcl", "pcomp")
+_GLUE = ("and", "or", "up", "there", "be", "is", "are", "being", "who", "which")
+_PLACING = ("in", "on", "at")
+
+
+def contradicts(one: Meaning, other: Meaning, neighbours: Sequence[Term] = ()) -> bool:
+    """Whether `one` asserts what `other` denies, or gives its rival value or its opposite.
+
+    `neighbours` are the terms of the clauses that follow `one` in its sentence: "no man is singing and dancing"
+    denies two clauses together.
+    """
+    if one.denial or _tense(one) != _tense(other):
+        return False
+    if not other.denial:
+        return one.mood == other.mood and _is_rival(one, other)
+    if {"may", "might"} & {*other.mood} or any(term.key == "some" and term.in_subject for term in other.terms):
+        return False  # "may not" and "some do not" leave room for the opposite.
+    if "passive" in other.mood and "passive" not in one.mood and not other.ongoing:
+        return False
+    return _asserts(one, other, neighbours)
+
+
+def _tense(meaning: Meaning) -> tuple[str, ...]:
+    return tuple(mark for mark in meaning.mood if mark not in ("passive", "perfect"))
+
+
+def denied_terms(meaning: Meaning) -> list[Term]:
+    return [term for term in meaning.terms if term.key not in _GLUE]
+
+
+def _asserts(one: Meaning, denied: Meaning, neighbours: Sequence[Term]) -> bool:
+    """By word order more than by the tree, since the parser reads a clause and its denial differently."""
+    wanted = denied_terms(denied)
+    terms = [*one.terms, *neighbours]
+    matched = _matching(terms, wanted)
+    if not matched or matched[0] >= len(one.terms):
+        return False
+    if len(wanted) == len(denied_terms(one)) and max(matched) < len(one.terms):
+        return True
+    if max(matched) >= len(one.terms) and not any(one.verb in term.covers for term in wanted):
+        return False
+    # "the owner of a dog barks", "saw a dog bark" and "almost barked" do not assert that this dog barks.
+    for term in terms[: matched[0]]:
+        if term.dep in ("ROOT", "prep", "nsubj") and term.key != "of" and term.key not in senses("portions"):
+            return False
+    inner = any(term.dep == "ROOT" and terms[place].dep in _INNER for term, place in zip(wanted, matched, strict=True))
+    return not inner and not any(term.key in senses("binding") for term in one.terms)
+
+
+def _matching(terms: list[Term], wanted: list[Term]) -> list[int] | None:
+    """As a subsequence, but phrases such as "in the rain" and "at noon" may come in any order after the verb."""
+    if whole := subsequence(terms, wanted, _falls_under, 0):
+        return whole
+    verb = next((place for place, term in enumerate(wanted) if term.dep == "ROOT"), len(wanted))
+    cuts = [place for place, term in enumerate(wanted) if place > verb and term.dep == "prep" and term.key != "of"]
+    matched = subsequence(terms, wanted[: cuts[0]], _falls_under, 0) if cuts else None
+    if matched is None:
+        return None
+    for first, last in pairwise([*cuts, len(wanted)]):
+        phrase = wanted[first:last]
+        starts = range(matched[0], len(terms))
+        tries = (subsequence(terms[: start + len(phrase) + 1], phrase, _falls_under, start) for start in starts)
+        if not (found := next(filter(None, tries), None)):
+            return None
+        matched += found
+    return matched
+
+
+def is_loose(term: Term) -> bool:
+    """Whether a term with another key may fall under it, so that it is a poor one to search by."""
+    return term.key.endswith("ing") or term.key in _PLACING
+
+
+def _falls_under(term: Term, denied: Term) -> bool:
+    verbal = denied.key.endswith("ing") and term.key in denied.covers
+    placed = term.key in _PLACING and denied.key in _PLACING
+    return denied.key in term.covers or denied.text == term.text or verbal or placed
+
+
+def can_differ(term: Term, meaning: Meaning) -> bool:
+    """Whether another word in this term's place could make a conflict."""
+    if term.kind == "word":
+        return bool(opposites(term.key)) and not term.in_subject and term.dep not in ("compound", "acl")
+    if term.kind == "number":
+        return not term.in_subject and not meaning.ongoing
+    once = meaning.verb in senses("once")
+    if term.kind == "date":
+        return not term.in_subject and (once or term.dep == "attr")
+    return (meaning.unique and term.dep in ("attr", "nsubj")) or (once and _is_answer(term, meaning))
+
+
+def _is_answer(name: Term, meaning: Meaning) -> bool:
+    """Oslo in "Ada was born in Oslo", and Ada in "Ada founded Acme"."""
+    if name.in_subject:
+        return name.dep == "nsubj" and any(term.dep == "dobj" and term.kind == "name" for term in meaning.terms)
+    return name.dep == "pobj" and not any(term.dep == "dobj" for term in meaning.terms)
+
+
+def _is_rival(one: Meaning, other: Meaning) -> bool:
+    def differs(term: Term, wanted: Term) -> bool:
+        if term.kind != wanted.kind or not can_differ(wanted, other):
+            return False
+        if term.kind == "word":
+            return bool(term.covers & opposites(wanted.key))
+        # "1932" and "May 1932", or "Curie" and "Marie Curie", agree.
+        ours, theirs = set(term.key.split()), set(wanted.key.split())
+        return one.definite and (term.kind == "number" or not (ours <= theirs or theirs <= ours))
+
+    def fits(term: Term, wanted: Term) -> bool:
+        return term.key == wanted.key or differs(term, wanted)
+
+    matched = embedding(one, other, fits)
+    if matched is None:
+        return False
+    # With a further date or condition, both may hold: "had 5 staff" and "had 9 staff in 2020".
+    extra = [term for place, term in enumerate(one.terms) if place not in matched]
+    if extra and not (other.verb in senses("once") and one.particular and other.particular):
+        return False
+    return sum(one.terms[place].key != term.key for place, term in zip(matched, other.terms, strict=True)) == 1

@@ -1,0 +1,110 @@
+"""The units that are compared: a word's sense, or a whole number, date or name."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from graphsvc.language.normalise import word_pairs
+from graphsvc.language.statements import Word
+from graphsvc.merge.facts.arrangement import Arrangement
+from graphsvc.merge.facts.lexicon import action_of, broader, sense
+from graphsvc.system.resources import word_list
+
+Kind = Literal["word", "number", "date", "name"]
+_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
+_YEAR = re.compile(r"(?:1\d|20)\d\ds?")
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    key: str
+    text: str
+    covers: frozenset[str]  # The keys that it implies.
+    kind: Kind
+    plural: bool
+    dep: str
+    parent: int | None  # The place of the term that it depends on.
+    in_subject: bool
+
+
+def terms_of(words: list[Word], shape: Arrangement) -> tuple[Term, ...]:
+    runs: list[list[Word]] = []
+    for word in words:
+        if runs and _joins(runs[-1][-1], word):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    runs = [run for run in runs if _idiom(run) != "-" or run[0] is shape.subject]
+    place = {word: number for number, run in enumerate(runs) for word in run}
+    doer = set(shape.doer)
+    return tuple(_term(run, place, shape, run[0] in doer) for run in runs)
+
+
+def _idiom(run: list[Word]) -> str | None:
+    if len(run) != 2 or run[0].tag == "NNS" or run[0].child("nummod"):
+        return None
+    return word_pairs("facts/idioms").get(f"{run[0].lemma} {run[1].lower}")
+
+
+def _joins(last: Word, word: Word) -> bool:
+    """Whether they are parts of one term, as in "New York", "5 million", "3 May 1932" and "close to"."""
+    kinds = {_kind(last), _kind(word)}
+    if kinds == {"word"}:
+        return _idiom([last, word]) is not None
+    return word.index == last.index + 1 and (len(kinds) == 1 or kinds == {"date", "number"})
+
+
+def _term(run: list[Word], place: dict[Word, int], shape: Arrangement, in_subject: bool) -> Term:
+    head = next((word for word in run if word.head not in run), run[-1])
+    kind = "date" if any(_kind(word) == "date" for word in run) else _kind(head)
+    keys = [sense(idiom)] if (idiom := _idiom(run)) and idiom != "-" else [_key(word) for word in run]
+    key = " ".join(sorted(keys) if kind == "date" and any(map(str.isalpha, keys)) else keys)
+    covers = broader(key) if kind == "word" else frozenset([key])
+    if kind == "word" and key.endswith("ing"):
+        covers |= broader(sense(action_of(key)))  # The tagger takes many a verb in -ing for a noun.
+    if head.pos == "NOUN" and not in_subject and "person" not in covers:
+        covers |= {"something"}
+    plural = head.tag == "NNS" or head.lower == "people"
+    text = " ".join(word.lower for word in run)
+    return Term(key, text, covers, kind, plural, *_role(head, place, shape), in_subject)
+
+
+def _role(word: Word, place: dict[Word, int], shape: Arrangement) -> tuple[str, int | None]:
+    """The word's dependency and parent in the active voice."""
+    verb = place.get(shape.verb)
+    parent = next((place[above] for above in word.ancestors() if above in place), None)
+    if word is shape.verb:
+        return "ROOT", None
+    if word is shape.subject:
+        return "nsubj", verb
+    turned = shape.subject is not None and shape.subject.dep == "pobj"
+    if turned and word.dep in ("nsubjpass", "nsubj", "attr") and parent in (None, verb):
+        return "dobj", verb
+    moved_forward = word.head not in place and parent is not None and parent > place[word]
+    return "amod" if moved_forward and word.dep in ("pobj", "acomp", "attr") else word.dep, parent
+
+
+def _kind(word: Word) -> Kind:
+    if _YEAR.fullmatch(word.text) and not (word.dep == "nummod" and word.head and word.head.pos != "PROPN"):
+        return "date"
+    if word.pos == "PROPN" and word.text[0].isupper():
+        return "date" if word.lower in word_list("facts/months") else "name"
+    counted = word.pos == "NUM" and (word.lower != "one" or word.dep == "nummod")
+    return "number" if counted or word.text[0].isdigit() else "word"
+
+
+def _key(word: Word) -> str:
+    text = unicodedata.normalize("NFC", word.text)
+    if _kind(word) != "word":
+        text = text.replace(",", "") if _GROUPED.fullmatch(text) else text
+        return word_pairs("facts/numbers").get(word.lower, text.lower() if text.istitle() else text)
+    if word.lower == "one" and word.child("det"):
+        return "person"
+    if not (text.islower() or text.istitle()):
+        return text  # "mW" is not "MW".
+    if word.tag == "VBG":
+        return sense(action_of(word.lower))
+    inflected = word.pos in ("NOUN", "VERB", "AUX") and word.dep not in ("amod", "auxpass")
+    tense = " past" if word.tag == "VBD" and word.dep not in ("ROOT", "conj") else ""
+    return sense(unicodedata.normalize("NFC", word.lemma) if inflected else text.lower()) + tense
