@@ -27,6 +27,7 @@ Term = str | Label | bool | int | float
 # Objects by the prefixed name of their predicate. An empty list states nothing.
 Statements = dict[str, Sequence[Term]]
 Resource = tuple[str, Statements]
+Triple = tuple[str, str, Term]
 
 
 def expand(prefixed_name: str) -> str:

@@ -1,0 +1,55 @@
+"""Matches with reference vocabularies, in the Simple Standard for Sharing Ontological Mappings (SSSOM/TSV)."""
+
+import csv
+import io
+
+import yaml
+
+from graphsvc.publish.addresses import concept_iri, namespace
+from graphsvc.publish.scheme import Scheme
+from graphsvc.publish.triples import PREFIXES, mappings_of
+from graphsvc.publish.wording import clean
+from graphsvc.system.tables import format_table
+
+_COLUMNS = (
+    *("subject_id", "subject_label", "predicate_id", "object_id", "object_label"),
+    *("mapping_justification", "confidence"),
+)
+_JUSTIFICATIONS = {"exact": "semapv:LexicalMatching", "close": "semapv:UnspecifiedMatching"}
+
+
+def sssom_text(scheme: Scheme) -> str:
+    base = namespace(scheme.base_iri)
+    mappings = mappings_of(scheme)
+    # The format has no full IRIs, so each namespace that the matches use gets a prefix.
+    stems = sorted({_stem(match.iri) for _, match in mappings} - {base})
+    prefixes = {base: "glossary"} | {stem: f"ref{number}" for number, stem in enumerate(stems, 1)}
+    metadata = {
+        "curie_map": {prefix: stem for stem, prefix in prefixes.items()}
+        | {"semapv": "https://w3id.org/semapv/vocab/", "skos": PREFIXES["skos"]},
+        "mapping_set_id": f"{base}mappings",
+        "mapping_set_title": f"Matches of {clean(scheme.title)}",
+        "license": "https://w3id.org/sssom/license/unspecified",
+        "mapping_tool": "graphsvc",
+    }
+    rows = [
+        (
+            concept_iri("glossary:", concept.id),
+            clean(concept.label.text),
+            f"skos:{match.relation}Match",
+            f"{prefixes[_stem(match.iri)]}:{match.iri.removeprefix(_stem(match.iri))}",
+            match.label,
+            _JUSTIFICATIONS[match.relation],
+            round(float(match.confidence), 3),
+        )
+        for concept, match in mappings
+    ]
+    text = io.StringIO()
+    text.writelines(f"#{line}\n" for line in yaml.safe_dump(metadata, sort_keys=False).splitlines())
+    guarded = csv.reader(io.StringIO(format_table(_COLUMNS, rows)))  # No label runs as a spreadsheet formula.
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(guarded)
+    return text.getvalue()
+
+
+def _stem(iri: str) -> str:
+    return iri[: max(iri.rfind(separator, 0, -1) for separator in "/#:=") + 1]
