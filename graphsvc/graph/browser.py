@@ -4,15 +4,17 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
+from zipfile import ZipFile
 
 from graphsvc.graph.control import ServerStatus, start_server
 from graphsvc.graph.queries import query_text
 from graphsvc.graph.saved import saved_queries
-from graphsvc.system.files import write_file
+from graphsvc.system.files import replacing, write_file
 from graphsvc.system.resources import CYPHER
 from graphsvc.system.workspace import Workspace
 
 _STYLE = CYPHER / "saved" / "style.grass"
+_QUERIES = "queries.zip"
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class BrowserKit:
     server: ServerStatus
     url: str | None
     style_file: Path | None
-    queries_folder: Path | None
+    queries_file: Path | None
 
 
 def prepare_browser(workspace: Workspace | Path | str | None = None) -> BrowserKit:
@@ -33,14 +35,16 @@ def prepare_browser(workspace: Workspace | Path | str | None = None) -> BrowserK
     if _STYLE.exists():
         write_file(folder / _STYLE.name, _STYLE.read_bytes())
     queries = saved_queries()
-    for query in queries:
-        write_file(folder / f"{query.name}.cypher", _for_workspace(query.cypher, workspace))
+    # Browser turns each file of a dropped ZIP into a favourite, named by its first comment.
+    with replacing(folder / _QUERIES) as output, ZipFile(output, "w") as favourites:
+        for query in queries:
+            favourites.writestr(f"graphsvc/{query.name}.cypher", _for_workspace(query.cypher, workspace))
     overview = quote(_for_workspace(query_text("query/overview"), workspace).strip(), safe="")
     return BrowserKit(
         server,
         server.browser_url and f"{server.browser_url}&cmd=edit&arg={overview}",
         folder / _STYLE.name if _STYLE.exists() else None,
-        folder if queries else None,
+        folder / _QUERIES if queries else None,
     )
 
 

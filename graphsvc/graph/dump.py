@@ -1,10 +1,9 @@
 """A workspace's nodes and relationships as JSON Lines that name no workspace."""
 
 import json
-from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import IO, Any
+from typing import IO, Any, NoReturn
 
 import neo4j
 
@@ -53,38 +52,30 @@ def _streamed(graph: Graph, name: str) -> Iterator[neo4j.Record]:
         yield from session.run(query_text(name), workspace=graph.workspace_id)
 
 
-def _encoded(value: object) -> dict[str, str]:
-    if not isinstance(value, bytes | bytearray):
-        raise GraphsvcError(f"The graph holds a {type(value).__name__}, which graphsvc never writes or backs up.")
-    return {"base64": b64encode(value).decode()}
+def _refuse(value: object) -> NoReturn:
+    raise GraphsvcError(f"The graph holds a {type(value).__name__} value, which graphsvc never writes or backs up.")
 
 
 # Not orjson, which would turn NaN and infinity into null.
-_ENCODER = json.JSONEncoder(default=_encoded, sort_keys=True, separators=(",", ":"))
+_ENCODER = json.JSONEncoder(default=_refuse, sort_keys=True, separators=(",", ":"))
 
 
 def _line(row: list[Any]) -> bytes:
     return _ENCODER.encode(row).encode() + b"\n"
 
 
-def _decoded(properties: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: b64decode(value["base64"]) if isinstance(value, dict) else value for name, value in properties.items()
-    }
-
-
 def _node_row(row: object, workspace_id: str) -> list[Any]:
     match row:
         case [list(labels), {"uid": str(), "scope": str()} as properties]:
             marks = {name: f"{workspace_id}:{properties[name]}" for name in _PREFIXED}
-            return [labels, {**_decoded(dict(properties)), **marks, "workspace": workspace_id}]
+            return [labels, {**properties, **marks, "workspace": workspace_id}]
     raise ValueError("a line is not a node")
 
 
 def _edge_row(row: object, workspace_id: str) -> list[Any]:
     match row:
         case [str(start), str(kind), str(end), dict(properties)]:
-            return [f"{workspace_id}:{start}", kind, f"{workspace_id}:{end}", _decoded(properties)]
+            return [f"{workspace_id}:{start}", kind, f"{workspace_id}:{end}", properties]
     raise ValueError("a line is not a relationship")
 
 

@@ -17,6 +17,7 @@ from graphsvc.graph.configuration import HOST
 
 _HOME_OPTION = "--home-dir="
 _PATIENCE_SECONDS = 60
+_RELEASE_SECONDS = 2
 
 
 def spawn(command: Sequence[str], folder: Path, output: Path) -> int:
@@ -98,7 +99,10 @@ def is_listening(port: int) -> bool:
 
 def reserve_port(port: int) -> socket.socket | None:
     """A socket that holds this port, or any free one for 0. None if the port cannot be had."""
-    try:
-        return socket.create_server((HOST, port))
-    except OSError:
-        return None
+    # A killed server keeps its ports and file locks for a moment after it has left the list of processes.
+    deadline = time.monotonic() + _RELEASE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(OSError):
+            return socket.create_server((HOST, port))
+        time.sleep(0.05)
+    return None

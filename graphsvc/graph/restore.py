@@ -12,7 +12,6 @@ from dataclasses import replace
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
-from filelock import FileLock
 from neo4j.exceptions import ClientError
 
 from graphsvc.errors import InputError
@@ -27,21 +26,20 @@ log = logging.getLogger(__name__)
 
 def restore(file: Path | str, workspace: Workspace | Path | str | None = None) -> Contents:
     workspace = Workspace.at(workspace)
-    with open_backup(Path(file), workspace) as (archive, contents), FileLock(workspace.folder("locks") / "restore"):
+    with open_backup(Path(file), workspace) as (archive, contents), workspace.lock("writer"):
         files = archived_files(archive)
         settings = files.pop(workspace.settings_file.name, None)
         _refuse_other_files(workspace, files)
-        # First, since they may name the mirror that the server comes from.
-        if settings and not workspace.settings_file.exists():
+        # A new workspace gets them first, since they may name the mirror that its server comes from.
+        if settings and not workspace.id_file.exists() and not workspace.settings_file.exists():
             _extract(archive, settings, workspace.settings_file)
         with connect(workspace) as empty:
             _refuse_other_nodes(workspace, empty)
             _load_graph(_new_graph(workspace, empty), archive, contents)
             for name, info in files.items():
                 _extract(archive, info, workspace.root / name)
-            if settings and not _is_same(settings, workspace.settings_file):
-                _extract(archive, settings, aside := workspace.root / "settings.restored.toml")
-                log.warning("Kept this workspace's own settings.toml. The backup's is in %s", aside)
+            if settings:
+                _restore_settings(archive, settings, workspace)
             _refuse_other_nodes(workspace, empty)
             dump.clear(empty)
             (workspace.root / RESTORING_ID).replace(workspace.id_file)
@@ -86,6 +84,14 @@ def _load_graph(graph: Graph, archive: ZipFile, contents: Contents) -> None:
         if isinstance(error, ClientError) and ".Security." not in str(error.code):
             raise ValueError(error.message) from error
         raise
+
+
+def _restore_settings(archive: ZipFile, info: ZipInfo, workspace: Workspace) -> None:
+    target = workspace.settings_file
+    if target.exists() and not _is_same(info, target):
+        target = target.with_name("settings.restored.toml")
+        log.warning("Kept this workspace's own settings.toml. The backup's is in %s", target)
+    _extract(archive, info, target)
 
 
 def _extract(archive: ZipFile, info: ZipInfo, target: Path) -> None:

@@ -17,8 +17,6 @@ from graphsvc.system.files import write_file
 from graphsvc.system.workspace import Workspace
 
 if TYPE_CHECKING:
-    from filelock import BaseFileLock
-
     from graphsvc.graph.server_settings import ServerSettings
 
 log = logging.getLogger(__name__)
@@ -63,7 +61,7 @@ class LocalServer:
         from graphsvc.graph.server_settings import ServerSettings
 
         settings = self.workspace.settings("server", ServerSettings)
-        with self._lock():
+        with self.workspace.lock("server"):
             if launch := self.running():
                 return launch
             launch = self._last_launch()
@@ -79,7 +77,7 @@ class LocalServer:
         """Whether there was a server to stop."""
         if not self.home.exists():
             return self._end_processes()
-        with self._lock():
+        with self.workspace.lock("server"):
             return self._end_processes()
 
     def password(self) -> str:
@@ -87,11 +85,6 @@ class LocalServer:
             return self.password_file.read_text(encoding="utf-8").strip()
         except OSError as error:
             raise ServerError(f"{self.password_file}: cannot be read ({error.strerror}). Put it back.") from error
-
-    def _lock(self) -> "BaseFileLock":
-        from filelock import FileLock
-
-        return FileLock(self.workspace.folder("locks") / "server")
 
     def _last_launch(self) -> Launch | None:
         try:
@@ -133,8 +126,9 @@ class LocalServer:
         with ExitStack() as held:
             for name in ("bolt_port", "http_port"):
                 fixed = getattr(settings, name)
-                choices = [fixed] if fixed else [getattr(last, name, 0), 0]
-                reserved = next(filter(None, map(processes.reserve_port, choices)), None)
+                reserved = processes.reserve_port(fixed or getattr(last, name, 0))
+                if reserved is None and not fixed:
+                    reserved = processes.reserve_port(0)
                 if reserved is None:
                     raise ServerError(
                         f"Neo4j cannot listen on port {fixed or 'any'}: it is taken or not allowed. Stop what uses it, "
