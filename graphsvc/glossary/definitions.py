@@ -1,0 +1,101 @@
+"""A concept's definition: the pages' sentences that say what the field is, merged, with their sources."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+from graphsvc.language.normalise import label_key
+from graphsvc.language.personal_data import find_identifiers
+from graphsvc.language.secrets import find_secrets
+from graphsvc.system.resources import word_lines, word_list
+
+if TYPE_CHECKING:
+    from graphsvc.merge.facts import Fact
+
+Key = TypeVar("Key")
+MAX_SENTENCES = 3
+_LEAST_SAID = 3  # Words after "is a field": fewer cannot set one field apart from another.
+_WORD = re.compile(r"[^\W\d_]+")
+_AROUND_THE_LABEL = re.compile(
+    r"(?i)^(?:the )?(?:(?:field|discipline|study|science) of )?|\s*\([^()]*\)|, (?:or|also) .*,$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Described:
+    labels: Sequence[str]
+    sentences: Sequence[tuple[str, str]]  # Each with the page that it stands on.
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    text: str
+    sources: tuple[str, ...]
+
+
+def define(descriptions: Mapping[Key, Described]) -> dict[Key, Definition]:
+    """A definition for each concept that a page defines in English. Each depends on its own input alone."""
+    defining = {key: pages for key, described in descriptions.items() if (pages := _defining_sentences(described))}
+    facts = _facts([pages if len(pages) > 1 else () for pages in defining.values()])
+    return {key: _definition(pages, facts[str(number)]) for number, (key, pages) in enumerate(defining.items())}
+
+
+def _defining_sentences(described: Described) -> dict[str, set[str]]:
+    pages = defaultdict(set)
+    for sentence, page in described.sentences:
+        pages[" ".join(sentence.split())].add(page)
+    return {sentence: found for sentence, found in pages.items() if _defines(sentence, described.labels)}
+
+
+def _defines(sentence: str, labels: Sequence[str]) -> bool:
+    form = _form().fullmatch(sentence)
+    if not form or label_key(_AROUND_THE_LABEL.sub("", form["subject"])) not in map(label_key, labels):
+        return False
+    own = {word for label in labels for word in _WORD.findall(label.lower())}
+    words = [word for word in _WORD.findall(sentence)[1:] if word.lower() not in own]
+    if word_list("claims/advertising").intersection(map(str.lower, words)) or len(form["said"].split()) < _LEAST_SAID:
+        return False
+    # Any other capitalised word may be a person or an institution. Refusing them all needs no parser.
+    named = any(word.istitle() and word.lower() not in word_list("claims/plain_capitals") for word in words)
+    return not named and not find_identifiers(sentence) and not find_secrets(sentence)
+
+
+@cache
+def _form() -> re.Pattern[str]:
+    nouns, verbs = ("|".join(word_lines(f"claims/{name}")) for name in ("field_nouns", "defining_verbs"))
+    genus = rf"(?:is|are) (?:an?|the) (?:[\w,-]+ ){{0,5}}?(?:{nouns})s?,?"
+    return re.compile(rf"(?P<subject>.{{2,100}}?) (?:(?P<genus>{genus})|{verbs}) (?P<said>.+)\.")
+
+
+def _facts(concepts: Sequence[Iterable[str]]) -> "dict[str, list[Fact]]":
+    """Each concept is a topic, and each sentence its own source. With no sentences, the parser is not loaded."""
+    facts = defaultdict(list)
+    if any(concepts):
+        from graphsvc.merge.facts import Snippet, merge_snippets
+
+        snippets = [Snippet(text, text, str(number)) for number, texts in enumerate(concepts) for text in texts]
+        for fact in merge_snippets(snippets):
+            facts[fact.topic].append(fact)
+    return facts
+
+
+def _definition(pages: dict[str, set[str]], facts: "list[Fact]") -> Definition:
+    """Whole sentences, each of which adds a fact and disputes none before it."""
+    chosen: list[str] = []
+    told: dict[str, Fact] = {}
+    for sentence in sorted(pages, key=lambda text: (not _names_genus(text), -len(pages[text]), -len(text), text)):
+        own = {fact.id: fact for fact in facts if sentence in fact.sources}
+        disputes = any(rival in told for fact in own.values() for rival in fact.conflicts_with)
+        if not chosen or (own.keys() - told.keys() and not disputes and len(chosen) < MAX_SENTENCES):
+            chosen.append(sentence)
+            told |= own
+    supporting = {*chosen, *(sentence for fact in told.values() for sentence in fact.sources)}
+    return Definition(" ".join(chosen), tuple(sorted({page for sentence in supporting for page in pages[sentence]})))
+
+
+def _names_genus(sentence: str) -> bool:
+    form = _form().fullmatch(sentence)
+    return bool(form and form["genus"])
