@@ -1,0 +1,1 @@
+"""Institutions' web pages in, a four-level glossary of research fields out. Each command has a function here."""

@@ -1,6 +1,7 @@
 """The shipped `cypher/`, `prompts/` and `ontology/` folders."""
 
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -22,3 +23,10 @@ def word_lines(name: str) -> tuple[str, ...]:
 @cache
 def word_list(name: str) -> frozenset[str]:
     return frozenset(word_lines(name))
+
+
+@cache
+def product_digest() -> str:
+    """Changes with the code and the ontology, so that no cache outlives the rules that filled it."""
+    files = sorted([*PACKAGE.rglob("*.py"), *(path for path in ONTOLOGY.rglob("*") if path.is_file())])
+    return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]

@@ -11,6 +11,7 @@ from graphsvc.errors import InputError
 from graphsvc.system.files import read_text, write_file
 
 if TYPE_CHECKING:
+    from filelock import BaseFileLock
     from pydantic import BaseModel
 
 Section = TypeVar("Section", bound="BaseModel")
@@ -48,12 +49,15 @@ class Workspace:
             raise InputError(f"{self.root}: cannot be a workspace ({error.strerror}). Name another.") from error
         return self.root / name
 
+    def lock(self, name: str) -> "BaseFileLock":
+        from filelock import FileLock
+
+        return FileLock(self.folder("locks") / name)
+
     def id(self) -> str:
         """The mark on every node of this workspace."""
         if not self.id_file.exists():
-            from filelock import FileLock
-
-            with FileLock(self.folder("locks") / "id"):
+            with self.lock("id"):
                 if not self.id_file.exists():
                     write_file(self.id_file, secrets.token_hex(6))
         return self.id_file.read_text(encoding="ascii").strip()

@@ -1,0 +1,3 @@
+// What did the last build make, before any decision?
+MATCH (b:Graphsvc {uid: $workspace + ':Baseline:baseline'})
+RETURN b[$part] AS packed

@@ -1,0 +1,6 @@
+// Which published concepts share a label, and have no qualifier to tell them apart?
+MATCH (c:Concept {workspace: $workspace, status: 'published'})
+WITH toLower(c.label) AS name, collect(c) AS namesakes
+WHERE size(namesakes) > 1
+UNWIND namesakes AS c
+RETURN c.id AS concept_id, c.label AS label, 'has the preferred label of another concept' AS detail

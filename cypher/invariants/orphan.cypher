@@ -1,0 +1,4 @@
+// Which concepts below the top have no published parent?
+MATCH (c:Concept {workspace: $workspace, status: 'published'})
+WHERE c.level > 0 AND NOT EXISTS { (c)<-[:PARENT_OF]-(:Concept {status: 'published'}) }
+RETURN c.id AS concept_id, c.label AS label, 'has no published parent' AS detail

@@ -1,0 +1,2 @@
+// Wait until new indexes serve queries.
+CALL db.awaitIndexes(300)

@@ -1,0 +1,157 @@
+"""`status`, `tree`, `search` and `why`."""
+
+import logging
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphsvc.cli.options import json_option, workspace_option
+from graphsvc.cli.printing import print_json_lines, print_lines, print_table
+
+if TYPE_CHECKING:
+    from graphsvc.glossary.exploring.story import Story
+    from graphsvc.system.workspace import Workspace
+
+log = logging.getLogger(__name__)
+_OUTCOMES = {True: "passed", False: "FAILED", None: "unknown"}
+
+
+@click.command()
+@workspace_option()
+@json_option
+def status(workspace: "Workspace", as_json: bool) -> None:
+    """What each stage kept and dropped, and what the glossary holds.
+
+    \b
+    Example:
+      graphsvc status
+    """
+    from graphsvc.glossary.exploring import state
+
+    found = state.status(workspace)
+    if as_json:
+        return print_json_lines([found])
+    print_lines([f"Workspace {found.workspace}"])
+    for stage in found.stages:
+        dropped = [f"dropped, {reason}: {number:,}" for reason, number in stage["dropped"].items()]
+        counters = [f"{name}: {number:,}" for name, number in stage["counters"].items()]
+        print_lines([f"{stage['stage']:<13}kept {stage['kept']:,}{'' if stage['current'] else '  (out of date)'}"])
+        print_lines(f"{'':<13}{line}" for line in (*dropped, *counters, *stage["notes"]))
+    return print_lines(
+        [
+            f"Concepts at levels 0 to 3: {', '.join(map(str, found.concepts))}",
+            f"Labels filed under several parents: {found.ambiguous_labels}",
+            f"Decisions: {found.decisions}",
+            *(f"  does not apply now: {problem}" for problem in found.problems),
+            *([] if found.complete else ["The last build is not complete. `graphsvc build` resumes it."]),
+        ]
+    )
+
+
+@click.command()
+@click.argument("root", required=False, metavar="[CONCEPT]")
+@click.option("--depth", "-d", type=click.IntRange(1), metavar="N", help="Show only N levels.")
+@workspace_option()
+@json_option
+def tree(root: str | None, depth: int | None, workspace: "Workspace", as_json: bool) -> None:
+    """Print the hierarchy, or the part under one concept.
+
+    \b
+    Example:
+      graphsvc tree --depth 2
+    """
+    from graphsvc.glossary.exploring import outline
+
+    branches = outline.tree(root, depth=depth, workspace=workspace)
+    if as_json:
+        return print_json_lines(branches)
+    return print_lines("  " * (b.level - branches[0].level) + b.label + "  [inferred]" * b.inferred for b in branches)
+
+
+@click.command()
+@click.argument("text")
+@click.option("--limit", type=click.IntRange(1), default=10, show_default=True, metavar="N", help="The most hits.")
+@workspace_option()
+@json_option
+def search(text: str, limit: int, workspace: "Workspace", as_json: bool) -> None:
+    """Find concepts by label. Typos are forgiven.
+
+    \b
+    Example:
+      graphsvc search "machne lerning"
+    """
+    from graphsvc.glossary.exploring import searching
+
+    hits = searching.search(text, limit=limit, workspace=workspace)
+    if as_json:
+        print_json_lines(hits)
+    elif hits:
+        print_table(
+            ("label", "level", "parent", "status", "id"), ((h.label, h.level, h.parent, h.status, h.id) for h in hits)
+        )
+    else:
+        log.info("No label is near '%s'.", text)
+
+
+@click.command()
+@click.argument("label")
+@click.option("--all", "everything", is_flag=True, help="Show every piece of evidence, not the first eight.")
+@workspace_option()
+@json_option
+def why(label: str, everything: bool, workspace: "Workspace", as_json: bool) -> None:
+    """Tell a label's story: pages, gates, merges, parent and decisions.
+
+    It works for a dropped or merged label too.
+
+    \b
+    Example:
+      graphsvc why "machine learning"
+    """
+    from graphsvc.glossary.exploring import story
+
+    stories = story.why(label, workspace=workspace)
+    if as_json:
+        print_json_lines(stories)
+    else:
+        print_lines(line for told in stories for line in _story_lines(told, None if everything else 8))
+
+
+def _story_lines(story: "Story", most: int | None) -> Iterator[str]:
+    if story.concept:
+        yield from _concept_lines(story.concept)
+    else:
+        failed = [finding["reason"] for finding in story.findings if finding["passed"] is False]
+        yield f"{story.label}: not published ({f'dropped: {failed[-1]}' if failed else 'not assembled yet'})"
+        yield "  `graphsvc decide accept` publishes it."
+    yield from ["  Gates"] if story.findings else []
+    for finding in story.findings:
+        detail = f"; {finding['detail']}" if finding["detail"] else ""
+        yield f"    {finding['gate']:<13}{_OUTCOMES[finding['passed']]}: {finding['reason']}{detail}"
+    yield from ["  Decisions"] if story.decisions else []
+    for made in story.decisions:
+        what = " ".join(
+            filter(None, (made["action"], repr(made["label"]), made["other_label"] and repr(made["other_label"])))
+        )
+        yield f"    {made['id']}  {'undone: ' * made['undone']}{what}  ({made['who']}, {made['when']}) {made['why']}".rstrip()
+    yield from [f"  Evidence ({len(story.evidence)})"] if story.evidence else []
+    for evidence in story.evidence[:most]:
+        yield f'    "{evidence["text"]}"'
+        yield f"      {' > '.join([evidence['institution'], *evidence['headings']])}  {evidence['page']}"
+    yield ""
+
+
+def _concept_lines(concept: dict[str, Any]) -> Iterator[str]:
+    from graphsvc.publish.scheme import LEVEL_NAMES
+
+    reason = f" ({concept['reason']})" if concept["reason"] else ""
+    inferred = ", inferred" if concept["inferred"] else ""
+    yield f"{concept['label']}: {LEVEL_NAMES[concept['level']]}, {concept['status']}{inferred}{reason}  {concept['id']}"
+    if concept["ancestors"]:
+        yield f"  Under: {' > '.join(concept['ancestors'])}"
+        yield f"    Why: {concept['parent_reason']} (confidence {concept['parent_confidence']:.2f})"
+    for name in ("cross_listed", "alt_labels", "merged_into", "merged_from", "senses", "split_from", "institutions"):
+        if concept[name]:
+            yield f"  {name.replace('_', ' ').capitalize()}: {', '.join(sorted(concept[name]))}"
+    if concept["definition"]:
+        yield f"  Definition: {concept['definition']} ({', '.join(concept['definition_sources'])})"

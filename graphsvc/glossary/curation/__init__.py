@@ -1,0 +1,1 @@
+"""A curator's decisions: what they are, what they do, and what awaits one."""

@@ -1,0 +1,231 @@
+"""What each kind of decision does to the drafts. Every edit changes the dictionary that it is given."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from graphsvc.errors import InputError
+from graphsvc.glossary.curation.decision import Action, Decision
+from graphsvc.glossary.draft import LEVELS, Draft, Drafts, ancestors, general_under, sense_of, standing, survivor
+from graphsvc.language.normalise import label_key
+from graphsvc.publish.scheme import LEVEL_NAMES, Label
+
+
+class RefusedError(InputError):
+    """The decision would break an invariant, or what it is about has gone."""
+
+
+def accept(drafts: Drafts, decision: Decision) -> None:
+    draft = _subject(drafts, decision)
+    drafts[draft.id] = draft = replace(draft, confirmed=True, confidence=1.0, sense_confidence=1.0)
+    parent = survivor(drafts, drafts[decision.other]) if decision.other in drafts else None
+    if parent and parent.level == draft.level - 1 and parent.status not in ("rejected", "split"):
+        drafts[draft.id] = _under(draft, parent, decision)
+
+
+def reject(drafts: Drafts, decision: Decision) -> None:
+    draft = _find(drafts, decision.subject, decision.label)
+    if draft.general:
+        raise RefusedError(f"'{draft.label.text}' goes by itself once its children are moved or rejected.")
+    if draft.status == "rejected":
+        raise RefusedError(f"'{draft.label.text}' is already rejected.")
+    drafts[draft.id] = replace(draft, status="rejected", reason=_credit(decision), parent=None)
+    _detach_children(drafts, draft)
+
+
+def rename(drafts: Drafts, decision: Decision) -> None:
+    draft = _subject(drafts, decision)
+    label = Label(" ".join(decision.other_label.split()), draft.label.language)
+    if not label.text or label == draft.label:
+        raise RefusedError(f"'{draft.label.text}' needs a new label that is not empty.")
+    for other in map(drafts.__getitem__, sorted(standing(drafts) - {draft.id})):
+        if label_key(other.label.text) == label_key(label.text):
+            raise RefusedError(f"'{other.label.text}' is the label of another concept. Merge the two instead.")
+    aliases = draft.aliases if draft.general else (*draft.aliases, draft.label)
+    drafts[draft.id] = replace(draft, label=label, term="", aliases=aliases, general=False)
+
+
+def move(drafts: Drafts, decision: Decision) -> None:
+    draft = _subject(drafts, decision)
+    parent = _live(drafts, decision.other, decision.other_label) if decision.other else None
+    level = parent.level + 1 if parent else 0
+    name = draft.label.text
+    if draft.general:
+        raise RefusedError(f"'{name}' belongs to its parent. Move its children, or rename it first.")
+    if parent and draft.id in {parent.id, *(above.id for above in ancestors(drafts, parent))}:
+        raise RefusedError(f"That would be a cycle: '{parent.label.text}' is '{name}' or stands under it.")
+    if level != draft.level:
+        if level in LEVELS and not decision.relevel:
+            raise RefusedError(
+                f"That would break the levels: '{name}' is a {LEVEL_NAMES[draft.level]}, and there it would be a "
+                f"{LEVEL_NAMES[level]}. Choose a parent one level up, or add --relevel."
+            )
+        _set_level(drafts, draft, level, standing(drafts))
+    drafts[draft.id] = _under(drafts[draft.id], parent, decision)
+
+
+def merge(drafts: Drafts, decision: Decision) -> None:
+    loser = _subject(drafts, decision)
+    winner = _live(drafts, decision.other, decision.other_label)
+    if loser.id == winner.id:
+        raise RefusedError(f"'{decision.label}' and '{decision.other_label}' are already one concept.")
+    if loser.general or winner.general:
+        raise RefusedError("A '(general)' concept cannot be merged. Move its children instead.")
+    if loser.level == winner.level:
+        _pass_children(drafts, loser, winner)
+    elif standing(drafts).isdisjoint(child.id for child in _children(drafts, loser)):
+        _detach_children(drafts, loser)
+    else:
+        raise RefusedError(
+            f"That would break the levels: '{loser.label.text}' is a {LEVEL_NAMES[loser.level]} with children, and "
+            f"'{winner.label.text}' a {LEVEL_NAMES[winner.level]}. Move the children first."
+        )
+    defined = winner if winner.definition else loser
+    drafts[loser.id] = replace(loser, status="merged", reason=_credit(decision), merged_into=winner.id, parent=None)
+    drafts[winner.id] = replace(
+        winner,
+        status="published",
+        candidates=tuple(dict.fromkeys(winner.candidates + loser.candidates)),
+        aliases=(*winner.aliases, loser.label, *loser.aliases),
+        cross_listed=(*winner.cross_listed, *filter(None, [loser.parent]), *loser.cross_listed),
+        related=winner.related + loser.related,
+        confidence=max(winner.confidence, loser.confidence),
+        definition=defined.definition,
+        definition_sources=defined.definition_sources,
+    )
+
+
+def split(drafts: Drafts, decision: Decision) -> None:
+    """Takes back a merge, keeps two concepts apart, or gives a cross-listed concept a sense for each parent."""
+    draft = _find(drafts, decision.subject, decision.label)
+    other = _find(drafts, decision.other, decision.other_label) if decision.other else None
+    if other is None or other.id in (draft.parent, *draft.cross_listed):
+        _split_senses(drafts, _subject(drafts, decision), other, decision)
+    elif draft.id == other.id:
+        if decision.subject == decision.other:
+            raise RefusedError(f"'{decision.label}' cannot be split from itself.")
+        part = decision.subject if drafts[decision.subject].merged_into else decision.other
+        _unmerge(drafts, drafts[part], decision)
+
+
+EDITS: dict[Action, Callable[[Drafts, Decision], None]] = {
+    "accept": accept,
+    "reject": reject,
+    "rename": rename,
+    "move": move,
+    "merge": merge,
+    "split": split,
+}
+
+
+def _unmerge(drafts: Drafts, part: Draft, decision: Decision) -> None:
+    whole = survivor(drafts, part)
+    step = part
+    while step.merged_into:
+        step = drafts[step.merged_into]
+        drafts[step.id] = replace(
+            step,
+            candidates=tuple(candidate for candidate in step.candidates if candidate not in part.candidates),
+            aliases=tuple(alias for alias in step.aliases if alias not in (part.label, *part.aliases)),
+        )
+    drafts[part.id] = replace(
+        part,
+        status="published",
+        reason=_credit(decision),
+        merged_into=None,
+        level=whole.level,
+        parent=whole.parent,
+        parent_confidence=whole.parent_confidence,
+        parent_reason=f"it stays beside '{whole.label.text}', from which it was split",
+    )
+
+
+def _split_senses(drafts: Drafts, draft: Draft, only: Draft | None, decision: Decision) -> None:
+    parents = [drafts[parent] for parent in filter(None, [draft.parent, *cross_listings(drafts, draft)])]
+    if len(parents) < 2:
+        raise RefusedError(f"'{draft.label.text}' has nothing to split: it has no merged label and no second parent.")
+    leaving = [only] if only else parents[1:]
+    staying = [parent for parent in parents if parent not in leaving]
+    left = list(draft.candidates)
+    senses = []
+    for parent in [*leaving, staying[0]]:
+        own = [c for c in left if parent is staying[0] or label_key(c.parent) in parent.names]
+        left = [candidate for candidate in left if candidate not in own]
+        senses.append(_under(sense_of(draft, parent.term or parent.label.text, own), parent, decision))
+    senses[-1] = replace(senses[-1], cross_listed=tuple(parent.id for parent in staying[1:]))
+    if len({sense.id for sense in senses} - drafts.keys()) < len(senses):
+        raise RefusedError(f"A sense of '{draft.label.text}' under these parents exists already.")
+    drafts.update((sense.id, sense) for sense in senses)
+    drafts[draft.id] = replace(draft, status="split", reason=_credit(decision), parent=None)
+    _pass_children(drafts, draft, senses[-1])
+
+
+def cross_listings(drafts: Drafts, draft: Draft) -> list[str]:
+    """Those of its other parents that are still published one level up."""
+    others = {survivor(drafts, drafts[other]).id for other in draft.cross_listed} - {draft.parent}
+    return sorted(other for other in others if drafts[other].published and drafts[other].level == draft.level - 1)
+
+
+def _find(drafts: Drafts, draft_id: str, label: str) -> Draft:
+    if draft_id not in drafts:
+        raise RefusedError(f"No page names '{label}' any more.")
+    draft = survivor(drafts, drafts[draft_id])
+    if draft.status == "split":
+        raise RefusedError(f"'{label}' has been split into senses. Decide about each sense.")
+    return draft
+
+
+def _live(drafts: Drafts, draft_id: str, label: str) -> Draft:
+    draft = _find(drafts, draft_id, label)
+    if draft.status == "rejected":
+        raise RefusedError(f"'{label}' is rejected. Accept it first.")
+    return draft
+
+
+def _subject(drafts: Drafts, decision: Decision) -> Draft:
+    """A decision outranks the gates, so what it is about is published."""
+    draft = (_find if decision.action == "accept" else _live)(drafts, decision.subject, decision.label)
+    if not draft.published and not (draft.general and decision.action == "accept"):
+        drafts[draft.id] = replace(draft, status="published", reason=_credit(decision))
+    return drafts[draft.id]
+
+
+def _under(draft: Draft, parent: Draft | None, decision: Decision) -> Draft:
+    return replace(draft, parent=parent.id if parent else None, parent_confidence=1.0, parent_reason=_credit(decision))
+
+
+def _credit(decision: Decision) -> str:
+    return f"decision {decision.id} by {decision.who}"
+
+
+def _children(drafts: Drafts, parent: Draft) -> list[Draft]:
+    return [draft for draft in drafts.values() if draft.parent == parent.id]
+
+
+def _detach_children(drafts: Drafts, parent: Draft) -> None:
+    """Those that the glossary needs are placed anew after the edit."""
+    for child in _children(drafts, parent):
+        drafts[child.id] = replace(child, parent=None)
+        if child.general:
+            _detach_children(drafts, child)
+
+
+def _pass_children(drafts: Drafts, old: Draft, new: Draft) -> None:
+    for child in _children(drafts, old):
+        general = general_under(new)
+        # A "(general)" concept that was renamed has since become a concept of its own.
+        if child.general and drafts.setdefault(general.id, general).parent == new.id:
+            drafts[child.id] = replace(child, parent=None)
+            _pass_children(drafts, child, drafts[general.id])
+        else:
+            drafts[child.id] = replace(child, parent=new.id)
+
+
+def _set_level(drafts: Drafts, draft: Draft, level: int, needed: set[str]) -> None:
+    if level not in LEVELS:
+        raise RefusedError(f"That would put '{draft.label.text}' below the topics, and there are four levels.")
+    drafts[draft.id] = replace(draft, level=level)
+    for child in _children(drafts, draft):
+        if child.id in needed:
+            _set_level(drafts, child, level + 1, needed)
+        else:
+            drafts[child.id] = replace(child, parent=None)

@@ -1,0 +1,61 @@
+"""The baseline and the decisions, in order, give the glossary."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from graphsvc.glossary.curation.decision import Decision
+from graphsvc.glossary.curation.edits import EDITS, RefusedError, cross_listings
+from graphsvc.glossary.draft import Draft, Drafts, ancestors, by_id, general_under, standing, survivor
+from graphsvc.glossary.parents import connect_drafts
+from graphsvc.language.placement import Embed
+
+
+@dataclass(frozen=True)
+class Curated:
+    drafts: Drafts
+    concepts: Drafts  # The drafts that stand in the glossary, with only the links that hold among them.
+    problems: dict[str, str]  # By decision id: why it does not apply.
+
+
+def replay(baseline: Iterable[Draft], decisions: Iterable[Decision], embed: Embed) -> Curated:
+    drafts = by_id(baseline)
+    problems = {}
+    for decision in decisions:
+        if decision.about == "Concept" and not decision.undone:
+            try:
+                drafts = applied(drafts, decision, embed)
+            except RefusedError as refusal:
+                problems[decision.id] = str(refusal)
+    return Curated(drafts, _concepts(drafts), problems)
+
+
+def applied(drafts: Drafts, decision: Decision, embed: Embed) -> Drafts:
+    edited = dict(drafts)
+    EDITS[decision.action](edited, decision)
+    connect_drafts(edited, embed)
+    for general in sorted((draft for draft in edited.values() if draft.general), key=lambda draft: draft.level):
+        if general.parent:
+            edited[general.id] = replace(general, label=general_under(edited[general.parent]).label)
+    labels = Counter(edited[concept].label.text.lower() for concept in standing(edited))
+    if repeated := sorted(label for label, count in labels.items() if count > 1):
+        raise RefusedError(f"Two concepts would have the label '{repeated[0]}'. Merge them, or rename one first.")
+    return edited
+
+
+def _concepts(drafts: Drafts) -> Drafts:
+    ids = standing(drafts)
+    return by_id(
+        replace(draft, cross_listed=tuple(cross_listings(drafts, draft)), related=_related(drafts, draft, ids))
+        if draft.cross_listed or draft.related
+        else draft
+        for draft in map(drafts.__getitem__, ids)
+    )
+
+
+def _related(drafts: Drafts, draft: Draft, ids: set[str]) -> tuple[str, ...]:
+    def line(of: Draft) -> set[str]:
+        return {of.id, *(above.id for above in ancestors(drafts, of))}
+
+    others = (survivor(drafts, drafts[other]) for other in draft.related)
+    return tuple(sorted({o.id for o in others if o.id in ids and o.id not in line(draft) and draft.id not in line(o)}))

@@ -1,0 +1,43 @@
+"""The glossary as a tree."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from graphsvc.errors import InputError
+from graphsvc.glossary.published import reading
+from graphsvc.language.normalise import label_key
+from graphsvc.system.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Branch:
+    id: str
+    label: str
+    level: int
+    parent_id: str | None
+    inferred: bool
+    institutions: int
+    children: int
+
+
+def tree(
+    root: str | None = None, *, depth: int | None = None, workspace: Workspace | Path | str | None = None
+) -> list[Branch]:
+    """Each concept before its children, siblings by label. `root` is a label or id; `depth` counts the levels shown."""
+    with reading(workspace) as graph:
+        branches = [Branch(*row) for row in graph.read("explore/branches")[0]["branches"]]
+    children = defaultdict(list)
+    for branch in sorted(branches, key=lambda branch: (branch.label.casefold(), branch.id)):
+        children[branch.parent_id].append(branch)
+
+    def walk(siblings: list[Branch], levels: int) -> Iterator[Branch]:
+        for branch in siblings if levels else ():
+            yield branch
+            yield from walk(children[branch.id], levels - 1)
+
+    tops = [b for b in branches if root == b.id or label_key(root) == label_key(b.label)] if root else children[None]
+    if root and not tops:
+        raise InputError(f"No published concept is named '{root}'. Try `graphsvc search`.")
+    return list(walk(tops, depth or 4))

@@ -1,0 +1,46 @@
+"""The `[glossary]` and `[publish]` tables of the settings."""
+
+import re
+
+from pydantic import Field, PositiveInt, field_validator
+
+from graphsvc.system.validation import Strict
+
+PerLevel = tuple[PositiveInt, PositiveInt, PositiveInt, PositiveInt]
+DEFAULT_BASE_IRI = "https://example.org/glossary/"
+
+
+class GlossarySettings(Strict):
+    # A number for each level. Unset, they follow the size of the input.
+    min_institutions: PerLevel | None = None
+    min_evidence: PerLevel | None = None
+    min_confidence: float = Field(0.6, ge=0, le=1)
+    allow: tuple[str, ...] = ()
+    forbid: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()
+    authorities: tuple[str, ...] = ()
+    rule_weight: float = Field(1.0, ge=0)
+    web_weight: float = Field(0.6, ge=0)
+    model_weight: float = Field(0.4, ge=0)
+    tie_break_strength: float = Field(0.7, ge=0, le=1)
+
+    @field_validator("min_institutions", "min_evidence", mode="before")
+    @classmethod
+    def _one_number_is_for_areas_and_topics(cls, given: object) -> object:
+        return (1, 1, given, given) if isinstance(given, int) else given
+
+
+class PublishSettings(Strict):
+    title: str = Field("Glossary of research fields", min_length=1)
+    description: str = Field(
+        "College fields, departments, research areas and topics, as institutions' web pages name them.", min_length=1
+    )
+    base_iri: str = DEFAULT_BASE_IRI
+    multi_parent: bool = False
+
+    @field_validator("base_iri")
+    @classmethod
+    def _can_start_an_iri(cls, iri: str) -> str:
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>\"{}|\\^`]+", iri):
+            raise ValueError(f"'{iri}' is no absolute IRI. Give one such as {DEFAULT_BASE_IRI}")
+        return iri if iri.endswith(("/", "#", ":")) else f"{iri}/"

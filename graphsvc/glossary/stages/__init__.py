@@ -1,0 +1,3 @@
+"""One module a stage."""
+
+STAGES = ("ingest", "extract", "frequency", "verify", "validate", "enrich", "disambiguate", "dedupe", "assemble")

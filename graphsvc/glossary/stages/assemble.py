@@ -1,0 +1,46 @@
+"""Assemble: every concept gets one parent, one level up, and missing ancestors come from the backbone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from graphsvc.glossary.draft import LEVELS, Draft, Drafts, by_id, concept_id
+from graphsvc.glossary.parents import Parents, can_be_parent
+from graphsvc.glossary.stages.validate import FORBIDDEN
+from graphsvc.language.normalise import label_key
+from graphsvc.language.placement import Embed
+from graphsvc.language.vocabulary import Entry, Vocabulary, backbone
+from graphsvc.llm import Model
+from graphsvc.publish.scheme import Label
+
+
+def assemble(drafts: Drafts, references: Sequence[Vocabulary], embed: Embed, model: Model | None) -> Drafts:
+    tree = _with_backbone(drafts)
+    for level in LEVELS[1:]:
+        Parents(tree, level, embed).assign([d for d in tree.values() if d.level == level and can_be_parent(d)])
+    return by_id(tree.values())
+
+
+def _with_backbone(drafts: Drafts) -> Drafts:
+    """Marks the drafts that the backbone knows, and adds its other entries as latent ones."""
+    tree = dict(drafts)
+    named: set[str] = set()
+    taken: set[str] = set()
+    for draft in sorted(drafts.values(), key=lambda draft: (not draft.published, -draft.evidence_count)):
+        entries = backbone().find(draft.term or draft.label.text)
+        named.update(entry.id for entry in entries)
+        # Which of a label's senses a page means is for the parents to tell.
+        usable = len(entries) == 1 and not draft.term and draft.status not in ("merged", "split")
+        if usable and draft.reason != FORBIDDEN and entries[0].id not in taken:
+            taken.add(entries[0].id)
+            tree[draft.id] = replace(draft, entry=entries[0].id)
+    for entry in backbone():
+        if entry.id not in named and entry.level < max(LEVELS):
+            latent = _latent(entry)
+            tree.setdefault(latent.id, latent)
+    return by_id(tree.values())
+
+
+def _latent(entry: Entry) -> Draft:
+    """The backbone's id is the label, with a qualifier where it has several senses."""
+    term = entry.label if label_key(entry.id) != label_key(entry.label) else ""
+    return Draft(concept_id(entry.id), Label(entry.id), entry.level, "latent", term=term, entry=entry.id)

@@ -1,0 +1,83 @@
+"""Validate: rules, the pages and a model each give a finding, and a weighted vote decides."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from graphsvc.glossary.draft import Draft
+from graphsvc.glossary.finding import Finding
+from graphsvc.glossary.settings import GlossarySettings
+from graphsvc.glossary.verification import ENTAILMENT, entails
+from graphsvc.language.normalise import label_key
+from graphsvc.llm import Model
+
+if TYPE_CHECKING:
+    from graphsvc.sources.authorities import Lookup
+
+MAX_WORDS = 12
+MIN_PRESENCE = 0.5
+FORBIDDEN = "forbidden by the settings"
+DOUBTFUL = "doubtful"
+
+
+def validate(
+    drafts: Sequence[Draft], settings: GlossarySettings, lookups: "Mapping[str, Lookup]", model: Model | None
+) -> list[list[Finding]]:
+    """For each draft its findings, the vote last."""
+    forbidden, allowed = (set(map(label_key, labels)) for labels in (settings.forbid, settings.allow))
+    entailments = _model_findings(drafts, model) if model else {}
+    ballots = []
+    for draft in drafts:
+        rule = _rule_finding(draft, forbidden, 0 if draft.names & allowed else settings.min_confidence)
+        web = _web_finding(draft, lookups.get(draft.label.text))
+        findings = [rule, web, *filter(None, [entailments.get(draft.id)])]
+        ballots.append([*findings, vote(findings, settings)])
+    return ballots
+
+
+def vote(findings: Sequence[Finding], settings: GlossarySettings) -> Finding:
+    """A hard rule decides alone. A tie passes only on strong evidence, and an unknown has no weight."""
+    rule = findings[0]
+    if not rule.passed and rule.reason != DOUBTFUL:
+        return Finding(rule.about, "vote", False, rule.reason, "a hard rule failed")
+    weights = {"rule": settings.rule_weight, "web": settings.web_weight, "model": settings.model_weight}
+    ayes = sum(weights[finding.gate] for finding in findings if finding.passed)
+    noes = sum(weights[finding.gate] for finding in findings if finding.passed is False)
+    strength = max((finding.strength for finding in findings[1:] if finding.passed), default=0)
+    passed = strength >= settings.tie_break_strength if math.isclose(ayes, noes) else ayes > noes
+    return Finding(rule.about, "vote", passed, "valid" if passed else DOUBTFUL, f"{ayes:g} for, {noes:g} against")
+
+
+def _rule_finding(draft: Draft, forbidden: set[str], min_confidence: float) -> Finding:
+    label = draft.label.text
+    if draft.names & forbidden:
+        return Finding(draft, "rule", False, FORBIDDEN)
+    if len(label.split()) > MAX_WORDS:
+        return Finding(draft, "rule", False, "too long", f"more than {MAX_WORDS} words")
+    if "://" in label or "@" in label:
+        return Finding(draft, "rule", False, "an address")
+    sure = draft.confidence >= min_confidence
+    detail = f"confidence {draft.confidence:.2f} (needs {min_confidence:.2f})"
+    return Finding(draft, "rule", sure, "reads as a field" if sure else DOUBTFUL, detail)
+
+
+def _web_finding(draft: Draft, lookup: "Lookup | None") -> Finding:
+    presence = max(candidate.presence for candidate in draft.candidates)
+    detail = f"presence {presence:.2f} (needs {MIN_PRESENCE:.2f})"
+    if lookup and lookup.outcome == "found":
+        return Finding(draft, "web", True, "named by an authority", lookup.snippets[0].url, lookup.snippets[0].score)
+    if presence >= MIN_PRESENCE:
+        return Finding(draft, "web", True, "stands in its pages", detail, presence)
+    if lookup and lookup.outcome == "unknown":
+        return Finding(draft, "web", None, "no authority could be read", detail)
+    return Finding(draft, "web", False, "not in its pages as worded", detail)
+
+
+def _model_findings(drafts: Sequence[Draft], model: Model) -> dict[str, Finding]:
+    asked = [draft for draft in drafts if model.wanted(draft.confidence, ENTAILMENT)]
+    claims = [(d.label.text, d.level, d.institutions[0], [quote.text for quote in d.quotes(3)]) for d in asked]
+    return {
+        draft.id: Finding(draft, "model", verdict.passed, "entailment", verdict.reason, verdict.confidence)
+        for draft, verdict in zip(asked, entails(claims, model), strict=True)
+        if verdict
+    }

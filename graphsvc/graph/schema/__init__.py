@@ -1,0 +1,1 @@
+"""The neomodel classes of all nodes, one module a job."""
