@@ -30,7 +30,7 @@ def namespace(base_iri: str) -> str:
     """What stands before each concept's id, and is the scheme's own IRI."""
     if as_iri(base_iri) != base_iri:
         raise InputError(f"'{base_iri}' cannot be the base IRI. Give an address like https://example.org/glossary/.")
-    return base_iri if base_iri.endswith(("/", "#", ":", "_", "-", "=")) else f"{base_iri}/"
+    return base_iri if base_iri.endswith(("/", "#", ":")) else f"{base_iri}/"
 
 
 def concept_iri(base: str, concept_id: str) -> str:

@@ -70,9 +70,9 @@ def _as_json(value: object) -> Any:
 
 def _scrubbed(value: Any) -> Any:
     if isinstance(value, dict):
-        kept = {}
+        kept: dict[str, Any] = {}
         for key, member in value.items():
-            if not _SECRET.search(key):
+            if not (isinstance(member, str) and _SECRET.search(key)):
                 name = _scrubbed(key)
                 kept[f"{name} ({len(kept)})" if name in kept else name] = _scrubbed(member)
         return kept

@@ -28,7 +28,7 @@ function drawMatrix() {
   const most = rows.reduce((soFar, row) => Math.max(soFar, ...row.counts), 1);
   const heading = (title) => element("th", { scope: "col" }, title);
   const cell = (name, count, field) => {
-    const heat = Math.log1p(count) / Math.log1p(most);
+    const heat = Math.sqrt(count / most);
     // The shades skip the middle range, on which neither dark nor light figures can be read.
     const style = { "--heat": percent(heat > 0.6 ? 0.5 + heat / 2 : heat * 0.7) };
     const title = `${name}, ${field.label}: ${counted(count, "concept")}`;

@@ -86,7 +86,8 @@ function choose(concept) {
   tree.chosen = concept;
   const [box, height] = [byId("tree"), rowHeight()];
   const top = tree.rows.indexOf(concept) * height;
-  box.scrollTop = Math.min(top, Math.max(box.scrollTop, top + height - box.clientHeight));
+  const nearest = Math.min(top, Math.max(box.scrollTop, top + height - box.clientHeight));
+  box.scrollTop = Math.abs(nearest - box.scrollTop) > height ? top - box.clientHeight / 3 : nearest;
   drawRows();
   showConcept(concept);
 }
