@@ -123,6 +123,7 @@ class _Bounded:
         self._file, self._path = file, path
         self._limit = max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * path.stat().st_size)
         self._position = 0
+        self._tail = b""
 
     def read(self, size: int = -1) -> bytes:
         try:
@@ -130,6 +131,9 @@ class _Bounded:
         except EOFError as error:
             raise _CutShortError from error
         self._position += len(data)
+        self._tail = (self._tail + data[-4:])[-4:]
+        if size and not data and not self._tail.endswith((b"\n\r\n", b"\n\n")):  # A record ends with blank lines.
+            raise _CutShortError
         if self._position > self._limit:
             cause = f"expands to more than {MAX_EXPANSION} times its size"
             raise InputError(f"{self._path}: {cause}. If that is right, decompress it first.")

@@ -1,15 +1,18 @@
 """How likely a link is to lead to colleges, departments or research, from its text and address alone."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from urllib.parse import unquote, urlsplit
 
-from graphsvc.language.normalise import fold
-from graphsvc.system.resources import word_list
+from graphsvc.language.normalise import fold, label_key, strip_unit
+from graphsvc.language.vocabulary import backbone
+from graphsvc.system.resources import word_lines, word_list
 
 _WORD = re.compile(r"[^\W\d_]+")
 _DATE = re.compile(r"/(19|20)\d\d([/-]|$)")
 _WEIGHTS = {"crawl/units": 3.0, "crawl/research": 1.5, "crawl/elsewhere": -3.0}
+_KNOWN_FIELD = 3.0
+_ASIDE = re.compile(r"\(.*")
 _LONGEST_NAME = 9  # Words. A longer link text is a headline.
 
 
@@ -23,6 +26,17 @@ def is_worth_asking(url: str) -> bool:
 
 def promise(url: str, text: str) -> float:
     return _of_address(url) + _of_text(text)
+
+
+def unit_names(body: bytes) -> set[str]:
+    """A quick guess at the units that a page names: two words after "Department of" and the like."""
+    return {label_key(name.decode(errors="replace")) for name in set(_unit_pattern().findall(body))}
+
+
+@cache
+def _unit_pattern() -> re.Pattern[bytes]:
+    openings = "|".join(map(re.escape, word_lines("crawl/unit_openings")))
+    return re.compile(rf"(?:{openings}) ([A-Z][^\s<>\".,;:()]{{2,30}}(?: [A-Z][a-z]{{2,30}})?)".encode())
 
 
 @lru_cache(maxsize=65536)
@@ -39,7 +53,10 @@ def _of_address(url: str) -> float:
 
 @lru_cache(maxsize=65536)
 def _of_text(text: str) -> float:
-    return -1 if len(text.split()) > _LONGEST_NAME else _cues(text)
+    if len(text.split()) > _LONGEST_NAME:
+        return -1
+    name, _ = strip_unit(_ASIDE.sub("", text))
+    return _cues(text) + _KNOWN_FIELD * bool(name and backbone().find(name))
 
 
 def _cues(text: str) -> float:

@@ -7,7 +7,7 @@ from graphsvc.sources.addresses import Site, normal_url, origin_of
 from graphsvc.sources.crawl.fetcher import Fetcher, Session
 from graphsvc.sources.crawl.frontier import Frontier, Lead
 from graphsvc.sources.crawl.links import page_links, sitemap_links
-from graphsvc.sources.crawl.promise import is_worth_asking, promise
+from graphsvc.sources.crawl.promise import is_worth_asking, promise, unit_names
 from graphsvc.sources.listing import fault_of
 from graphsvc.sources.visits import Visit
 
@@ -52,6 +52,7 @@ class Walk:
         if len(self.pages) % PAGES_PER_REPORT == 0:
             log.info("%s: %d pages", self._site.domain, len(self.pages))
         body = self._snapshots.get(visit.sha256)
+        self.frontier.credit(lead.url, unit_names(body))
         if lead.depth < self._settings.max_depth and not fault_of(body):
             for url, text in page_links(visit.url, body, visit.charset):
                 self._offer(url, text, lead.depth + 1)
