@@ -4,6 +4,7 @@ import logging
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -92,19 +93,18 @@ def _from_decisions(path: Path, key: str) -> list[Labelled]:
             raise InputError(f"{where}: {unknown_name('action', str(decision['action']), _ACTIONS)}")
         template = templates.get(decision["action"])
         if template and not (templates.get("one_word") and len(str(decision["label"]).split()) > 1):
-            example = _filled(template, decision, where) | {"level": decision.get("level"), "kind": "decision"}
-            examples.append(validated(Labelled, example, where))
+            with suppress(KeyError):
+                example = _filled(template, decision) | {"level": decision.get("level"), "kind": "decision"}
+                examples.append(validated(Labelled, example, where))
     log.info("%d of the %d decisions in %s bear on %s.", len(examples), count, path, key)
     return examples
 
 
-def _filled(template: Any, decision: Mapping[str, Any], where: str) -> Any:
+def _filled(template: Any, decision: Mapping[str, Any]) -> Any:
     if isinstance(template, dict):
-        return {name: _filled(part, decision, where) for name, part in template.items()}
-    if isinstance(template, list):
-        return [_filled(part, decision, where) for part in template]
+        return {name: _filled(part, decision) for name, part in template.items()}
     if not (isinstance(template, str) and template.startswith("$")):
         return template
-    if decision.get(template[1:]) is None:
-        raise InputError(f"{where}: a decision to {decision['action']} needs '{template[1:]}'.")
+    if decision.get(template[1:]) in (None, ""):
+        raise KeyError(template)
     return decision[template[1:]]

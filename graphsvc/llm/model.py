@@ -1,7 +1,7 @@
 """The one object through which every job asks a language model."""
 
 import logging
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -9,16 +9,16 @@ from typing import Any, Self
 from graphsvc.errors import InputError
 from graphsvc.llm.batch import Batch
 from graphsvc.llm.budget import Budget
-from graphsvc.llm.calls import Call, Form, Item, as_json
+from graphsvc.llm.calls import Call, Form, Item
 from graphsvc.llm.inquiry import TRIES, Inquiry
 from graphsvc.llm.prompt import Prompt, frame
 from graphsvc.llm.provider import Provider
+from graphsvc.llm.quarantine import Quarantine
 from graphsvc.llm.settings import Endpoint, ModelSettings
 from graphsvc.llm.store import Store
 from graphsvc.llm.task import Answer, Question, Task
 from graphsvc.llm.usage import PromptUse, Spending, Usage, total
 from graphsvc.llm.variants import load_prompt
-from graphsvc.system.files import write_file
 from graphsvc.system.ids import content_id
 from graphsvc.system.workspace import Workspace
 
@@ -29,7 +29,7 @@ class Model:
     """`Model("openai/gpt-4o-mini", max_cost=2)`. Any key of the `[model]` settings is an option.
 
     Use it from one thread; it makes its calls concurrently. `close`, or leaving a `with` block, writes the
-    batch file and the record of quarantined questions.
+    batch file.
     """
 
     def __init__(
@@ -55,7 +55,7 @@ class Model:
         self._budget = Budget(self.settings, self.usage)
         self._prompts: dict[str, Prompt] = {}
         self._providers: dict[Endpoint, Provider] = {}
-        self._quarantine: dict[str, dict[str, object]] = {}
+        self._quarantine = Quarantine(self.workspace)
         self._given_up: dict[str, Item] = {}
         self._postponed: set[str] = set()
         replies = [batch_in] if isinstance(batch_in, Path | str) else batch_in
@@ -144,12 +144,6 @@ class Model:
     def close(self) -> None:
         if self.dry_run:
             return
-        if self._quarantine:
-            record = self.workspace.folder("model") / "quarantine.jsonl"
-            entries = [self._quarantine[key] for key in sorted(self._quarantine)]
-            write_file(record, "".join(as_json(entry) + "\n" for entry in entries))
-            cause = Counter(entry["cause"] for entry in entries).most_common(1)[0][0]
-            log.warning("%d questions keep the local answer, most often as %s. See %s", len(entries), cause, record)
         if self._batch_out:
             files = ", ".join(map(str, self.batch.write(self._batch_out)))
             log.info("Wrote %s: about %s before any discount.", files, total(self.planned.values()).describe())
@@ -182,16 +176,15 @@ class Model:
     def _leave_open(self, inquiry: Inquiry, unanswered: set[str]) -> None:
         controls = [] if inquiry.believed else [key for key in inquiry.controls.known if key in inquiry.open]
         untestable = bool(controls) and all(key in self._given_up for key in controls)
-        for key in unanswered:
-            if untestable:
-                cause = f"a control question got no valid answer: {self._given_up[controls[0]].fault}"
-            elif key in self._given_up:
-                cause = self._given_up[key].fault
-            else:
-                self.usage.postponed += 1
-                continue
-            self._quarantine[key] = {"task": inquiry.form.prompt.key, "cause": cause, "question": inquiry.asked[key]}
-            self.usage.quarantined += 1
+        if untestable:
+            cause = f"on a control question, {self._given_up[controls[0]].fault}"
+            quarantined = [Item(key, inquiry.asked[key], TRIES, cause) for key in unanswered]
+        else:
+            quarantined = [self._given_up[key] for key in unanswered if key in self._given_up]
+        self.usage.quarantined += len(quarantined)
+        self.usage.postponed += len(unanswered) - len(quarantined)
+        if not self.dry_run:
+            self._quarantine.record(inquiry.form.prompt.key, quarantined)
         if not self.live and not untestable:
             self.postpone(inquiry.next_calls(), inquiry.provider)
 

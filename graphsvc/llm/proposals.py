@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from graphsvc.errors import InputError
 from graphsvc.llm.calls import as_json
@@ -17,13 +17,13 @@ _MISTAKES_SHOWN = 8
 
 
 class Rewrite(BaseModel):
-    new_instruction: str = Field(pattern=r"\S")
+    new_instruction: str
 
 
 def _check_length(question: Question, answer: Rewrite) -> None:
     longest = len(question["current_instruction"]) + 1000
-    if len(answer.new_instruction) > longest:
-        raise ValueError(f"new_instruction must have at most {longest} characters")
+    if not 0 < len(answer.new_instruction.strip()) <= longest:
+        raise ValueError(f"new_instruction must have between 1 and {longest} characters")
 
 
 REWRITE = Task("optimize/rewrite", Rewrite, _check_length)

@@ -21,7 +21,7 @@ _SENDINGS = 6
 _LONGEST_WAIT = 120
 _REASONING_TOKENS = 8000
 _HOPELESS_AFTER = 8  # Calls in a row with no reply.
-_NO_SCHEMAS = re.compile(r"response_format|json_schema|response_schema", re.I)
+_NO_SCHEMAS = re.compile(r"response_format|schema|grammar", re.I)
 
 
 @cache
@@ -44,7 +44,7 @@ class Provider:
     endpoint: Endpoint
     settings: ModelSettings
     budget: Budget
-    _takes_schemas: bool = field(default=True, init=False)
+    _refused_schemas: set[str] = field(default_factory=set, init=False)  # By task key.
     _has_replied: bool = field(default=False, init=False)
     _unreplied: int = field(default=0, init=False)
 
@@ -63,7 +63,8 @@ class Provider:
         return None if None in rates.values() else Price(**{side: 1e6 * (rate or 0) for side, rate in rates.items()})
 
     def spending(self, input_tokens: int, output_tokens: int) -> Spending:
-        return Spending(1, input_tokens, output_tokens, self.price and self.price.of(input_tokens, output_tokens))
+        cost = self.price.of(input_tokens, output_tokens) if self.price else None
+        return Spending(1, input_tokens, output_tokens, cost)
 
     def check_price(self) -> None:
         if self.price is None and self.settings.max_cost is not None:
@@ -105,14 +106,22 @@ class Provider:
         # A call that times out, or whose reply states no usage, is charged the most that it could cost.
         bill = most = self.spending(call.most_input_tokens, room)
         self.budget.reserve(most)
+        key = call.form.prompt.key
+        with_schema = key not in self._refused_schemas
         try:
-            completion = self._complete(call, room)
+            completion = self._complete(call, room, with_schema)
         except load_litellm().Timeout:
             self._unreplied += 1
             return [Outcome(fault="the call timed out", replied=False)] * len(call.items)
         except Exception as error:  # litellm's errors share no base class of their own.
             bill = self.spending(0, 0)
-            return [self._rejection(error)] * len(call.items)
+            cause = error_text(error)
+            if with_schema and _NO_SCHEMAS.search(cause):
+                self._refused_schemas.add(key)  # The prompt states the schema too.
+                raise Unavailable(cause) from None
+            if failure := diagnosis(error, self.endpoint.name, self._has_replied):
+                raise failure from None
+            return [Outcome(fault=f"the provider rejected the call ({cause})", replied=False)] * len(call.items)
         else:
             self._has_replied, self._unreplied = True, 0
             if (used := completion.get("usage") or {}).get("prompt_tokens"):
@@ -121,8 +130,8 @@ class Provider:
         finally:
             self.budget.settle(most, bill)
 
-    def _complete(self, call: Call, room: int) -> dict[str, Any]:
-        body = {part: value for part, value in call.body.items() if self._takes_schemas or part != "response_format"}
+    def _complete(self, call: Call, room: int, with_schema: bool) -> dict[str, Any]:
+        body = {part: value for part, value in call.body.items() if with_schema or part != "response_format"}
         if self.endpoint.api_base:
             body["api_base"] = self.endpoint.api_base
             if self.endpoint.provider == "openai" and not os.environ.get("OPENAI_API_KEY"):
@@ -131,12 +140,3 @@ class Provider:
             self.endpoint.name, **body, max_tokens=room, timeout=self.settings.timeout, max_retries=0, drop_params=True
         )
         return dict(response.model_dump(warnings=False))
-
-    def _rejection(self, error: Exception) -> Outcome:
-        cause = error_text(error)
-        if self._takes_schemas and _NO_SCHEMAS.search(cause):
-            self._takes_schemas = False  # The prompt states the schema too.
-            raise Unavailable(cause) from None
-        if failure := diagnosis(error, self.endpoint.name, self._has_replied):
-            raise failure from None
-        return Outcome(fault=f"the provider rejected the call ({cause})", replied=False)

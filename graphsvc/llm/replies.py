@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import orjson
+
 from graphsvc.llm.secrets import redacted
 
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
@@ -48,14 +50,13 @@ def _outcome(answers: list[object], absence: str) -> Outcome:
 def _entries(text: str) -> dict[str, list[object]]:
     """Every whole entry, so a fence, prose around it or a broken neighbour costs nothing. None is guessed at."""
     found: dict[str, list[object]] = defaultdict(list)
-    decoder = json.JSONDecoder()
+    decoder = json.JSONDecoder(parse_constant=str)
     position = 0
     while start := _ENTRY_START.search(text, position):
         try:
             entry, position = decoder.raw_decode(text, start.start())
-            as_stored = json.dumps(entry, ensure_ascii=False, allow_nan=False)
-            as_stored.encode()  # Half a surrogate pair is not text.
-        except (ValueError, RecursionError):
+            orjson.dumps(entry)  # The cache holds no half of a surrogate pair and no endless number.
+        except (ValueError, TypeError, RecursionError):
             position = start.end()
             continue
         if "id" in entry and "answer" in entry:

@@ -8,11 +8,12 @@ from graphsvc.llm.prompt import prompt_keys, shipped_prompt
 from graphsvc.system.validation import Strict, unknown_name
 
 NO_MODEL = "none"
+_ADDRESS = r"^(https?://.+)?$"
 
 
 class Endpoint(Strict):
     name: str = Field(min_length=1)
-    api_base: str | None = Field(None, pattern=r"^(https?://.+)?$", repr=False)
+    api_base: str | None = Field(default=None, pattern=_ADDRESS, repr=False)
 
     @property
     def provider(self) -> str:
@@ -30,7 +31,7 @@ class Price(Strict):
 
 
 class ModelSettings(Strict):
-    api_base: str | None = Field(None, pattern=r"^(https?://.+)?$", repr=False)
+    api_base: str | None = Field(default=None, pattern=_ADDRESS, repr=False)
     ask: Literal["doubtful", "all"] = "doubtful"
     doubtful_below: float = Field(0.75, ge=0, le=1)
     max_cost: float | None = Field(None, ge=0)

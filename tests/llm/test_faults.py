@@ -114,8 +114,9 @@ def test_a_provider_that_stays_down_is_given_up_on(server, tmp_path, monkeypatch
     assert (len(server.requests), model.usage.quarantined) == (6, 200)
 
 
-def test_a_server_without_json_schemas_is_asked_without_one(server, tmp_path):
-    server.faults = [failure(400, "response_format json_schema is not supported")]
+@pytest.mark.parametrize("complaint", ["response_format is not supported", "JSON schema conversion failed"])
+def test_a_server_that_cannot_use_the_schema_is_asked_without_it(server, tmp_path, complaint):
+    server.faults = [failure(400, complaint)]
     assert passes(server.model(tmp_path), ["optics"]) == [True]
     assert ["response_format" in request for request in server.requests] == [True, False]
 

@@ -126,6 +126,17 @@ def test_decisions_add_examples_and_outrank_shipped_ones_without_moving_them(tmp
     assert (decided["law"].split, len(examples)) == (GOLD["law"].split, len(GOLD) + 1)
 
 
+def test_a_merge_and_a_split_are_examples_of_sameness(tmp_path):
+    (tmp_path / "decisions.jsonl").write_text(
+        '{"action": "merge", "label": "AI", "other_label": "artificial intelligence"}\n'
+        '{"action": "split", "label": "optics", "other_label": "optometry"}\n'
+        '{"action": "split", "label": "morphology", "other_label": null}\n'
+    )
+    examples = evaluation_set(shipped_prompt("glossary/same"), decisions=tmp_path / "decisions.jsonl")
+    decided = {case.question["a"]: case.answer["same"] for case in examples if case.kind == "decision"}
+    assert decided == {"AI": True, "optics": False}
+
+
 def test_an_example_for_another_prompt_is_refused_with_its_line(tmp_path):
     (tmp_path / "more.jsonl").write_text('{"question": {"label": "optics", "level": 2}, "answer": {"same": true}}')
     with pytest.raises(InputError, match=r"line 1: .* needs 'pass'"):
