@@ -7,7 +7,6 @@ at priors.toml and learn from the labelled pages in DATA/pages.
 import json
 import re
 import sys
-import tomllib
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +15,7 @@ import numpy as np
 
 from graphsvc.glossary.extraction.lexicon import PHRASES_BY_LEVEL, words
 from graphsvc.glossary.extraction.local import Reading, label_of, read_page
-from graphsvc.glossary.extraction.weights import FOLDER
+from graphsvc.glossary.extraction.weights import FOLDER, priors
 from graphsvc.language.embeddings import embed
 from graphsvc.language.normalise import label_words
 from graphsvc.language.vocabulary import backbone
@@ -66,13 +65,12 @@ def fit_logistic(rows, truth, importance, prior, strength):
 
 
 def fit_weights(pages: list[LabelledPage]) -> dict[str, float]:
-    priors = tomllib.loads((FOLDER / "priors.toml").read_text(encoding="utf-8"))
-    prior = np.array(list(priors.values()))
+    prior = np.array(list(priors().values()))
     choices, truth, importance = [], [], []
     for page in pages:
         by_key = defaultdict(list)
         for sighting, features in zip(page.reading.sightings, page.reading.features, strict=True):
-            by_key[key(label_of(sighting, page.reading.document))].append([features.get(name, 0) for name in priors])
+            by_key[key(label_of(sighting, page.reading.document))].append([features.get(name, 0) for name in priors()])
         judged = [label for label in by_key if label in page.terms or label not in page.optional]
         choices += [np.array(by_key[label]) for label in judged]
         truth += [label in page.terms for label in judged]
@@ -82,7 +80,7 @@ def fit_weights(pages: list[LabelledPage]) -> dict[str, float]:
         # The labels are a page's, not a block's, so a term's best sighting stands for it.
         rows = np.array([sightings[np.argmax(sightings @ weights)] for sightings in choices])
         weights = fit_logistic(rows, np.array(truth), np.array(importance), prior, PRIOR_STRENGTH)
-    return dict(zip(priors, weights.round(2).tolist(), strict=True))
+    return dict(zip(priors(), weights.round(2).tolist(), strict=True))
 
 
 def fit_phrases() -> dict[str, list[float]]:

@@ -14,6 +14,7 @@ _RANKS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6} | dict.fromkeys(
 )
 _INLINE = frozenset("span em i u font small big sup sub abbr acronym cite code mark nobr q s time tt wbr ins".split())
 _LISTS = frozenset(("ul", "ol", "table"))
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff]")  # Soft breaks, and the glyphs of icon fonts.
 _MENU_TAGS = frozenset(("nav", "header", "footer", "aside"))
 _MENU_NAME = re.compile(r"nav(?!y)|menu|footer|masthead|header|sidebar|banner|contentinfo|cookie|quick-?links")
 _CRUMB_NAME = re.compile(r"crumb|migas|brotkr|ariane")
@@ -144,7 +145,8 @@ class BlockReader:
                     block.menu = block.menu or first + 1
 
     def _end_block(self, tag: str, shape: int, rank: int) -> None:
-        text = " ".join("".join(self._parts).split())
+        text = "".join(self._parts)
+        text = " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
         if len(self._links) > 1 and not self._lead and _tile(self._links, text):
             # Links that stand side by side with nothing between them are a list.
             for link in self._links:

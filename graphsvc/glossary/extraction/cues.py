@@ -14,7 +14,8 @@ from graphsvc.system.resources import word_lines
 
 UNIT_CUES = ("departments", "colleges", "schools")
 _LONGEST_HEADING = 70
-_TITLE_PARTS = re.compile(r"\s*[|»›·•<>]\s*|\s[-–—/:]+\s|:\s")
+_TITLE_PARTS = re.compile(r"\s*[|»›·•<>]\s*|\s[-–—/:]+\s|:\s|/$")
+_COURSE_CODE = re.compile(r"[A-Z]{2,6}(?:/[A-Z]+)* ?(?:\d{3}|[^\D12]\d{3}|\d{5})[A-Z]?\b")
 _ADDRESS = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)")
 
 
@@ -24,19 +25,24 @@ def title_parts(title: str) -> list[str]:
 
 @lru_cache(MEMO_SIZE)
 def cue_of(text: str) -> str | None:
+    if _COURSE_CODE.match(text):
+        return "courses"
     if len(text) > _LONGEST_HEADING and not text.endswith(":"):
         return None
     folded = fold(text[-2 * _LONGEST_HEADING :]).rstrip(": ")
     kind = next((kind for kind, pattern in _patterns() if pattern.search(folded)), None)
     # "Operations Research" and "Health Policy" are fields, not introductions.
-    if kind and kind != "courses" and (phrase := read_phrase(text)) and (phrase.levels or phrase.unit):
-        return None
+    if kind and kind != "courses" and (phrase := read_phrase(text)):
+        is_vague = kind in ("admin", "topics", "other") and phrase.scholarly == 1 and len(phrase.words) > 1
+        return None if phrase.levels or phrase.unit or is_vague else kind
     return kind
 
 
 def cue_above(document: Document, first: Block) -> str | None:
     """The nearest cue for a list that starts at this block."""
     blocks = document.blocks
+    if first.row and _COURSE_CODE.match(blocks[first.row.start].text):
+        return "courses"
     for before in blocks[max(first.position - 2, 0) : first.position][::-1]:
         if before.menu != first.menu:
             break

@@ -1,33 +1,43 @@
 """The level and parent of each sighting, from unit words, headings and the page's own subject."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from graphsvc.glossary.extraction.cues import address_parts
-from graphsvc.glossary.extraction.meaning import meaning_of
+from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts, page_cues
+from graphsvc.glossary.extraction.lexicon import known_levels
+from graphsvc.glossary.extraction.meaning import Meanings
 from graphsvc.glossary.extraction.phrase import TEACHING_UNITS, Phrase
 from graphsvc.glossary.extraction.sightings import Form, Sighting
 from graphsvc.sources.outline import ancestors
 from graphsvc.sources.segment import Document
 
 _COLLEGES = ("college", "faculty")
+_LIST_MARK = re.compile(r"[,;|•/]")
 _LIKELY = 0.4  # A less likely sighting is nobody's parent.
 
 
 @dataclass(slots=True)
 class _Page:
     document: Document
+    meanings: Meanings
     schools_are_colleges: bool  # As in the United States; elsewhere a school is part of a faculty.
+    lists_research: bool
     subjects: list[Sighting] = field(default_factory=list)
     heads: dict[int, Sighting] = field(default_factory=dict)  # By block.
     children: dict[int, list[Sighting]] = field(default_factory=lambda: defaultdict(list))  # By the block above.
     breadths: dict[int, float] = field(default_factory=dict)  # By list.
 
 
-def place_sightings(sightings: list[Sighting], document: Document, url: str) -> None:
+def place_sightings(sightings: list[Sighting], document: Document, url: str, meanings: Meanings) -> None:
     """Sets `level` and `parent`. The sightings are in the order of the page, so a heading is placed first."""
     host = address_parts(url)[0]
-    page = _Page(document, schools_are_colleges=host[-1] == "edu" or not url)
+    page = _Page(
+        document,
+        meanings,
+        schools_are_colleges=host[-1] == "edu" or not url,
+        lists_research="research" in page_cues(document, url),
+    )
     likely = [one for one in sightings if one.confidence >= _LIKELY]
     for one in likely:
         if one.form in (Form.LINE, Form.LEAD):
@@ -70,18 +80,18 @@ def _subject_level(phrase: Phrase, in_a_college: bool, page: _Page) -> int:
     if phrase.unit == "school":
         return int(in_a_college or not _is_top_school(phrase, page))
     if phrase.unit:
-        return _unit_level(phrase, in_a_college)
+        return _unit_level(phrase, in_a_college, page)
     if phrase.levels == {0} and not in_a_college:
         return 0
-    return 1 if meaning_of(phrase).department > 0.5 else 2
+    return 1 if page.meanings.of(phrase).department > 0.5 else 2
 
 
 def _is_top_school(phrase: Phrase, page: _Page) -> bool:
-    is_wide = 0 in phrase.levels or (not phrase.levels and meaning_of(phrase).department > 0.5)
+    is_wide = 0 in phrase.levels or (not phrase.levels and any(known_levels(word) == {0} for word in phrase.words))
     return page.schools_are_colleges and is_wide
 
 
-def _unit_level(phrase: Phrase, in_a_college: bool) -> int:
+def _unit_level(phrase: Phrase, in_a_college: bool, page: _Page) -> int:
     if phrase.unit in _COLLEGES:
         return 0
     if phrase.unit == "department":
@@ -89,7 +99,7 @@ def _unit_level(phrase: Phrase, in_a_college: bool) -> int:
     if phrase.unit == "institute" and in_a_college:
         return 1
     if phrase.unit in ("division", "institute", "program", "chair"):
-        return 1 if meaning_of(phrase).department > 0.5 else 2
+        return 1 if page.meanings.of(phrase).department > 0.5 else 2
     return 2
 
 
@@ -108,9 +118,9 @@ def _level(sighting: Sighting, above: list[Sighting], page: _Page) -> int:
         return 2
     if phrase.unit:
         is_listed = sighting.form != Form.AFFILIATION
-        return _unit_level(phrase, is_listed and bool(context and context.phrase.unit == "faculty"))
+        return _unit_level(phrase, is_listed and bool(context and context.phrase.unit == "faculty"), page)
     if sighting.form in (Form.PROSE, Form.NARROWING):
-        return _prose_level(sighting, context)
+        return _prose_level(sighting, context, page)
     if _heads_departments(sighting, page) and not above and not any(one.level == 0 for one in page.subjects):
         return 0
     return _bare_level(sighting, context, bool(above), page)
@@ -130,6 +140,8 @@ def _school_level(sighting: Sighting, above: list[Sighting], page: _Page) -> int
 
 
 def _heads_departments(sighting: Sighting, page: _Page) -> bool:
+    if not sighting.phrase.levels and not sighting.phrase.has_discipline:
+        return False
     children = page.children[sighting.block.position] if sighting.form == Form.LINE else []
     if sum(one.phrase.unit in ("school", "department") for one in children) > 1:
         return True
@@ -145,46 +157,64 @@ def _share_known_as_colleges(sighting: Sighting) -> float:
 
 
 def _bare_level(sighting: Sighting, context: Sighting | None, is_under: bool, page: _Page) -> int:
-    meaning, breadth = meaning_of(sighting.phrase), _breadth(sighting, page)
-    is_research = sighting.cue == "research"
+    if context and context.level >= 2 and is_under:
+        return 3
+    if _is_department(sighting, context, is_under, page):
+        return 1
     if context and context.level >= 2:
-        if is_under:
-            return 3
-        # A laboratory's own page lists its topics, but also the wider areas and departments that it belongs to.
-        return 1 if meaning.department > 0.5 and not is_research and breadth > 0.5 else _narrow_level(sighting, 0.15)
-    if sighting.cue in ("departments", "schools", "colleges") and not (is_under and breadth < 0.3):
-        return 1
+        return _level_in_a_laboratory(sighting, context, page)
+    is_one_of_many = sighting.form == Form.LISTED and _LIST_MARK.search(
+        sighting.text.replace(sighting.phrase.surface, "")
+    )
+    if (
+        context
+        and not is_one_of_many
+        and (sighting.block.rank or sighting.block.links or sighting.block.row or is_under)
+    ):
+        return 2
+    return _narrow_level(sighting, page, 0.5 if is_one_of_many else 0.65)
+
+
+def _is_department(sighting: Sighting, context: Sighting | None, is_under: bool, page: _Page) -> bool:
+    broad, breadth = page.meanings.of(sighting.phrase).department, _breadth(sighting, page)
+    is_research = sighting.cue == "research" or (page.lists_research and sighting.cue in (None, "topics"))
+    if context and context.level >= 2:
+        return broad > 0.5 and breadth > 0.5 and not is_research
+    if sighting.cue in UNIT_CUES and not (is_under and breadth < 0.2):
+        return True
     if context and context.level == 1:
-        may_hold_departments = context.phrase.unit == "school" if is_under else not is_research
-        if may_hold_departments and breadth > 0.5:
-            return 1
-    elif (breadth > 0.45 and meaning.department > 0.2) or (meaning.department > 0.5 and breadth > 0.3 + is_research):
-        return 1
-    is_entry = sighting.block.rank or sighting.block.links or is_under
-    return _narrow_level(sighting, 1 if context and is_entry else 0.5 if sighting.form == Form.LISTED else 0.6)
+        return breadth > 0.35 and context.phrase.unit == "school" if is_under else breadth > 0.5 and not is_research
+    return (breadth > 0.5 and broad > 0.2) or (broad > 0.5 and breadth > 0.3 and not is_research)
 
 
-def _prose_level(sighting: Sighting, context: Sighting | None) -> int:
-    is_narrower = sighting.form == Form.NARROWING or (context and context.level >= 2)
-    return _narrow_level(sighting, 0.15 if is_narrower else 0.5)
+def _level_in_a_laboratory(sighting: Sighting, laboratory: Sighting, page: _Page) -> int:
+    if min(laboratory.phrase.levels, default=2) < 2:
+        return _narrow_level(sighting, page, 0.5)
+    return 2 if min(sighting.phrase.levels, default=2) < 2 else 3
 
 
-def _narrow_level(sighting: Sighting, topic_from: float) -> int:
-    return 3 if meaning_of(sighting.phrase).topic > topic_from else 2
+def _prose_level(sighting: Sighting, context: Sighting | None, page: _Page) -> int:
+    if context and context.level >= 2:
+        return _level_in_a_laboratory(sighting, context, page)
+    return _narrow_level(sighting, page, 0.15 if sighting.form == Form.NARROWING else 0.5)
+
+
+def _narrow_level(sighting: Sighting, page: _Page, topic_from: float) -> int:
+    return 3 if page.meanings.of(sighting.phrase).topic > topic_from else 2
 
 
 def _breadth(sighting: Sighting, page: _Page) -> float:
     """How much its list is one of departments, from 0 to 1."""
     if id(sighting.company) not in page.breadths:
-        shares = [_phrase_breadth(phrase) for phrase in sighting.company if phrase and phrase.promising]
+        shares = [_phrase_breadth(phrase, page) for phrase in sighting.company if phrase and phrase.promising]
         page.breadths[id(sighting.company)] = sum(shares) / max(len(shares), 1)
     return page.breadths[id(sighting.company)]
 
 
-def _phrase_breadth(phrase: Phrase) -> float:
+def _phrase_breadth(phrase: Phrase, page: _Page) -> float:
     if phrase.unit:
         return phrase.unit in TEACHING_UNITS
-    return meaning_of(phrase).department * (1 if phrase.levels else 0.5)
+    return page.meanings.of(phrase).department * (1 if phrase.levels else 0.5)
 
 
 def _parent(sighting: Sighting, above: list[Sighting], page: _Page) -> Sighting | None:

@@ -3,7 +3,7 @@
 from enum import Enum
 from functools import cache, lru_cache
 
-from graphsvc.language.normalise import label_key
+from graphsvc.language.normalise import label_key, label_words
 from graphsvc.language.vocabulary import backbone
 from graphsvc.system.resources import word_list
 
@@ -52,6 +52,8 @@ def word_kind(word: str) -> Word:
         return Word.TECHNICAL
     if word[-1] == "s" and len(word) > 3 and word[:-1] in words("not-fields"):
         return Word.FOREIGN_TO_FIELDS
+    if word in _words_of_known_fields():
+        return Word.TECHNICAL
     beginnings, endings = _technical_affixes()
     return Word.TECHNICAL if len(word) > 6 and (word.startswith(beginnings) or word.endswith(endings)) else Word.UNKNOWN
 
@@ -86,6 +88,13 @@ def _example_levels() -> dict[str, set[int]]:
         for key in _keys(f"phrases/{name}"):
             levels.setdefault(key, set()).add(level)
     return levels
+
+
+@cache
+def _words_of_known_fields() -> frozenset[str]:
+    examples = (phrase for name in PHRASES_BY_LEVEL for phrase in words(f"phrases/{name}"))
+    labels = (*examples, *(entry.label for entry in backbone()))
+    return frozenset(word for word in label_words(" ".join(labels)) if len(word) > 3) - words("not-heads")
 
 
 @cache

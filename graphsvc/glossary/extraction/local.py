@@ -1,20 +1,24 @@
 """One page's terms, found without a language model."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from graphsvc.glossary.extraction.cues import title_parts
 from graphsvc.glossary.extraction.descriptions import describing_sentences
-from graphsvc.glossary.extraction.features import Features, features_of
+from graphsvc.glossary.extraction.features import Features, PageFeatures
 from graphsvc.glossary.extraction.hierarchy import place_sightings
-from graphsvc.glossary.extraction.phrase import TEACHING_UNITS
+from graphsvc.glossary.extraction.lexicon import MEMO_SIZE
+from graphsvc.glossary.extraction.meaning import Meanings, meanings_of
+from graphsvc.glossary.extraction.phrase import TEACHING_UNITS, Phrase
 from graphsvc.glossary.extraction.sightings import Form, Sighting, find_sightings
-from graphsvc.glossary.extraction.weights import Weights, probability, shipped
+from graphsvc.glossary.extraction.weights import Weights, priors, probability, shipped
 from graphsvc.glossary.mention import Mention, PageTerms
 from graphsvc.sources.page import Page
 from graphsvc.sources.segment import Document
 
 CONFIDENT = 0.5  # `graphsvc extract` prints mentions from here up.
 DOUBTFUL = 0.25  # Less likely ones are not returned at all.
+_WORTH_EMBEDDING = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,38 +29,60 @@ class Reading:
     document: Document
     sightings: list[Sighting]
     features: list[Features]
+    meanings: Meanings
 
 
 def read_page(page: Page, document: Document) -> Reading:
+    """Judges every sighting by its words and place, and only those that stand a chance by their embedding too."""
     sightings = find_sightings(document, page.url)
-    return Reading(page, document, sightings, features_of(sightings, document, page.url) if sightings else [])
+    if not sightings:
+        return Reading(page, document, [], [], Meanings())
+    features = PageFeatures(document, page.url)
+    of_form = [features.of_form(sighting) for sighting in sightings]
+    guessed = features.of_meaning(sightings, Meanings())
+    hopeful = [
+        (sighting, known)
+        for sighting, known, guess in zip(sightings, of_form, guessed, strict=True)
+        if probability(known | guess, priors()) >= _WORTH_EMBEDDING
+    ]
+    meanings = meanings_of(sighting.phrase for sighting, _ in hopeful)
+    of_meaning = features.of_meaning(sightings, meanings) if meanings else guessed
+    by_sighting = dict(zip(map(id, sightings), of_meaning, strict=True))
+    judged = [known | by_sighting[id(sighting)] for sighting, known in hopeful]
+    return Reading(page, document, [sighting for sighting, _ in hopeful], judged, meanings)
 
 
-def page_terms(reading: Reading, weights: Weights | None = None) -> PageTerms:
+def page_terms(reading: Reading, weights: Weights | None = None, floor: float = DOUBTFUL) -> PageTerms:
+    """With the mentions of confidence `floor` or more."""
     page, document = reading.page, reading.document
     for sighting, features in zip(reading.sightings, reading.features, strict=True):
         sighting.confidence = round(probability(features, weights or shipped("weights")), 3)
-    kept = [sighting for sighting in reading.sightings if sighting.confidence >= DOUBTFUL]
-    place_sightings(kept, document, page.url)
+    placed = [sighting for sighting in reading.sightings if sighting.confidence >= DOUBTFUL]
+    place_sightings(placed, document, page.url, reading.meanings)
     site_names = " | ".join([*title_parts(document.title)[1:], document.site_name])
     # A main heading is sighted both as a line and as the page's subject.
-    mentions = {
-        (one.block.position, one.block.tag, one.phrase.key): _mention(one, document, site_names)
-        for one in sorted(kept, key=lambda one: (one.block.position, one.confidence))
+    best = {
+        (one.block.position, one.block.tag, one.phrase.key): one
+        for one in sorted(reading.sightings, key=lambda one: one.confidence)
+        if one.confidence >= floor
     }
-    descriptions = describing_sentences(document, {mention.label for mention in mentions.values()})
-    return PageTerms(
-        page.institution,
-        page.file,
-        page.url,
-        document.title,
-        tuple(sorted(mentions.values(), key=lambda one: (one.position, one.text.find(one.surface)))),
-        tuple(dict.fromkeys(descriptions)),
-    )
+    mentions = sorted((_mention(one, document, site_names) for one in best.values()), key=page_order)
+    descriptions = dict.fromkeys(describing_sentences(document, {mention.label for mention in mentions}))
+    return PageTerms(page.institution, page.file, page.url, document.title, tuple(mentions), tuple(descriptions))
+
+
+def page_order(mention: Mention) -> tuple[int, int, str]:
+    return mention.position, mention.text.find(mention.surface), mention.label
 
 
 def label_of(sighting: Sighting, document: Document) -> str:
-    return sighting.phrase.label(sighting.phrase.language(document.language))
+    return _wording(sighting.phrase, document.language)[0]
+
+
+@lru_cache(MEMO_SIZE)
+def _wording(phrase: Phrase, page_language: str) -> tuple[str, str]:
+    language = phrase.language(page_language)
+    return phrase.label(language), language
 
 
 def _mention(sighting: Sighting, document: Document, site_names: str) -> Mention:
@@ -68,7 +94,7 @@ def _mention(sighting: Sighting, document: Document, site_names: str) -> Mention
         level=sighting.level,
         parent=label_of(sighting.parent, document) if sighting.parent else None,
         confidence=sighting.confidence,
-        language=phrase.language(document.language),
+        language=_wording(phrase, document.language)[1],
         text=sighting.text,
         headings=document.headings(block),
         position=block.position,

@@ -1,5 +1,6 @@
 """How much a phrase sounds like a field, and how narrow a one, whatever page it is on."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -24,19 +25,43 @@ class Meaning:
     topic: float  # If narrower than a department: narrower than a research area too.
 
 
-def meaning_of(phrase: Phrase) -> Meaning:
-    if phrase.levels:
-        return Meaning(0.97, float(min(phrase.levels) <= 1), _TOPIC_SHARE.get(phrase.levels, 0))
-    return _by_embedding(phrase.name.lower().replace(" & ", " and "))
+class Meanings(dict[str, Meaning]):
+    """Those of one page's likely phrases. The others are guessed, whatever this process has seen on other pages."""
+
+    def of(self, phrase: Phrase) -> Meaning:
+        return self.get(phrase.name) or guess(phrase)
+
+
+_learned: dict[str, Meaning] = {}
 
 
 @lru_cache(MEMO_SIZE)
-def _by_embedding(text: str) -> Meaning:
+def guess(phrase: Phrase) -> Meaning:
+    """From the word lists alone."""
+    if phrase.levels:
+        return Meaning(0.97, float(min(phrase.levels) <= 1), _TOPIC_SHARE.get(phrase.levels, 0))
+    field = 0.15 + 0.55 * phrase.scholarly + 0.2 * phrase.has_discipline
+    return Meaning(field, 0.5 * phrase.has_discipline, 0.5)
+
+
+def meanings_of(phrases: Iterable[Phrase]) -> Meanings:
+    """An embedding is the dearest step of extraction, so a process makes each one once."""
+    texts = {phrase.name: phrase.name.lower().replace(" & ", " and ") for phrase in phrases if not phrase.levels}
+    found = {text: _learned.get(text) for text in texts.values()}
+    if new := [text for text, meaning in found.items() if meaning is None]:
+        if len(_learned) > MEMO_SIZE:
+            _learned.clear()
+        found |= (classified := dict(zip(new, _classify(new), strict=True)))
+        _learned.update(classified)
+    return Meanings({name: meaning for name, text in texts.items() if (meaning := found[text])})
+
+
+def _classify(texts: list[str]) -> Iterator[Meaning]:
     from graphsvc.language.embeddings import embed
 
     slopes, intercepts = _classifiers()
-    scores = slopes @ embed([text], threads=1)[0] + intercepts
-    return Meaning(*(round(logistic(score), 3) for score in scores.tolist()))
+    for vector in embed(texts, threads=1):
+        yield Meaning(*(round(logistic(score), 3) for score in (slopes @ vector + intercepts).tolist()))
 
 
 @cache

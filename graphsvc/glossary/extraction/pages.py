@@ -1,9 +1,11 @@
 """Extraction over many pages, on all cores or a cluster."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
-from graphsvc.glossary.extraction.local import page_terms, read_page
+from graphsvc.glossary.extraction.drafts import draft_of
+from graphsvc.glossary.extraction.local import Reading, page_terms, read_page
 from graphsvc.glossary.mention import PageTerms
 from graphsvc.sources.page import Page, SetAside
 from graphsvc.sources.segment import segment
@@ -11,6 +13,8 @@ from graphsvc.sources.workers import map_chunks
 
 if TYPE_CHECKING:
     from graphsvc.llm import Model
+
+Result = TypeVar("Result")
 
 
 def extract_pages(
@@ -21,13 +25,21 @@ def extract_pages(
     scheduler: str | None = None,
 ) -> Iterator[PageTerms | SetAside]:
     """One result for each page, in order, with every mention of confidence `DOUBTFUL` or more."""
-    return map_chunks(_extract_chunk, pages, workers=workers, scheduler=scheduler)
+    if model is not None:
+        from graphsvc.glossary.extraction.asking import EXTRACT, with_answers
+
+        if model.wanted(0, EXTRACT):
+            draft = partial(_each_page, partial(draft_of, every_block=model.wanted(1, EXTRACT)))
+            return with_answers(map_chunks(draft, pages, workers=workers, scheduler=scheduler), model)
+    return map_chunks(partial(_each_page, page_terms), pages, workers=workers, scheduler=scheduler)
 
 
-def _extract_chunk(pages: list[Page | SetAside]) -> list[PageTerms | SetAside]:
-    return [_extract(page) if isinstance(page, Page) else page for page in pages]
-
-
-def _extract(page: Page) -> PageTerms | SetAside:
-    document = segment(page)
-    return document if isinstance(document, SetAside) else page_terms(read_page(page, document))
+def _each_page(finish: Callable[[Reading], Result], pages: list[Page | SetAside]) -> list[Result | SetAside]:
+    results: list[Result | SetAside] = []
+    for page in pages:
+        if isinstance(page, SetAside):
+            results.append(page)
+        else:
+            document = segment(page)
+            results.append(document if isinstance(document, SetAside) else finish(read_page(page, document)))
+    return results

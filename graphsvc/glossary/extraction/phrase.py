@@ -25,13 +25,14 @@ TEACHING_UNITS = ("college", "faculty", "school", "department", "division")
 _NUMBERING = re.compile(r"^\W*(?:(?:\d{1,2}(?:\.\d{1,2})*[.)]|[a-z]\)|[IVX]{1,4}\.)\s+)?")
 _BRACKETS = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")
 _NOT_IN_A_NAME = re.compile(
-    r"[@!?=$%©:;|_“”\"(){}<>]|\d\d|\w\.\w|\w\w\. \w|\w\. [A-Z]|(?:^|\s)\d(?:$|\s)|\s(?:I|II|III|IV)$"
+    r"[@!?=$%©:;|_“”\"(){}<>]|(?<![\w-])\d\d(?!th|st)|\d{3}|\w\.\w|\w\w\. \w|\w\. [A-Z]|(?:^|\s)\d(?:$|\s)|\s(?:I|II|III|IV)$"
 )
 _PREPOSITIONS = frozenset(("of", "for", "in", "on", "at", "to", "with"))
+_REGION = re.compile(r"\b(?:middle|near|central|south\w*|north\w*|west|native|new|old)(?= [A-Z][a-z])")
 _LETTERS = re.compile(r"[^\W_]+(?:['’]s)?")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)  # Hashed by identity: `read_phrase` makes one for each text.
 class Phrase:
     surface: str
     name: str  # The surface without its unit word, donor and brackets.
@@ -60,12 +61,13 @@ class Phrase:
     def label(self, language: str) -> str:
         """In lower case, but for acronyms, proper names and German nouns."""
         name = re.sub(r"\s*&\s*" if " &" in self.name else r"\s\+\s", f" {_AND.get(language, 'and')} ", self.name)
-        shouted = name.isupper() and len(name) > 5
+        shouted = self.surface.isupper() and (len(self.surface) > 5 or self.has_discipline)
         if language == "de":
             return name.title().replace(" Und ", " und ") if shouted else name
         name = re.sub(r"(?<=\w)- (?=and )", " ", name)
         in_sentence_case = any(word.islower() and word_kind(word) != Word.JOINING for word in name.split())
-        return _LETTERS.sub(lambda word: _cased(word[0], shouted, in_sentence_case and word.start() > 0), name)
+        name = _LETTERS.sub(lambda word: _cased(word[0], shouted, in_sentence_case and word.start() > 0), name)
+        return _REGION.sub(lambda word: word[0].capitalize(), name)
 
 
 _AND = {"de": "und", "es": "y", "fr": "et", "it": "e", "pt": "e"}
@@ -76,7 +78,9 @@ def read_phrase(text: str) -> Phrase | None:
     """None for a text that cannot name a field."""
     if len(text) > LONGEST:
         return None
-    surface = _NUMBERING.sub("", text).rstrip(" .,:;*]»›>→-–—")
+    surface = _NUMBERING.sub("", text).rstrip(" .,:;*/»›>→-–—")
+    if surface.count("]") > surface.count("["):
+        surface = surface.rstrip("]")
     bare = _BRACKETS.sub("", surface).strip() if "(" in surface or "[" in surface else surface
     name, unit = _without_unit(bare)
     if len(name) < 2 or _NOT_IN_A_NAME.search(name):
@@ -108,12 +112,26 @@ def _without_unit(text: str) -> tuple[str, str | None]:
     if unit is None or text.lower().endswith("departments"):
         return re.sub(r"^[Tt]he ", "", text), None
     if text.endswith(name):
+        before, name = label_words(text[: -len(name)]), name.partition(" at ")[0]
+        if unit in TEACHING_UNITS and _runs_on(name, unit):
+            return "", unit
         # "Dean, College of Law" and "Contact the School of Music" are about something else.
-        before = label_words(text[: -len(name)])
         is_about = any(word_kind(word) == Word.FOREIGN_TO_FIELDS for word in before)
         return ("" if is_about else name), unit
     name = _without_donor(name, unit)
     return word_pairs("extraction/adjectives").get(fold(name), name), unit
+
+
+def _runs_on(name: str, unit: str) -> bool:
+    """As in "College of Law Visitor Policy": a known field, then words that are no field's."""
+    every = label_words(name)
+    if known_levels(name) or any(word_kind(word) == Word.JOINING for word in every[-2:]):
+        return False
+    for end in range(len(every) - 1, 0, -1):
+        if min(known_levels(" ".join(every[:end])), default=2) < 2:
+            rest = {word_kind(word) for word in every[end:]}
+            return rest.isdisjoint((Word.DISCIPLINE, Word.JOINING)) and (Word.UNKNOWN in rest or unit == "college")
+    return False
 
 
 def _without_donor(name: str, unit: str) -> str:

@@ -29,6 +29,7 @@ _UNIT = re.compile(
 )
 _TRAILING_UNIT = re.compile(rf"(?<=the ){_NAME}(?: (?:and |& )?{_NAME}){{0,4}} [Dd]epartment\b(?! of)")
 _CHAIR = re.compile(rf"[Pp]rofessor(?:ship)? (?:of|in|for) {_NAME}(?:,? (?:and |& |of )?{_NAME})*")
+_POSSESSIVE = re.compile(r"(?<!men)(?<!dren)['’]s?(?!\w)")
 _OUTSIDE_BODY = re.compile(r"(?:U\.?S\.?|States?|Federal|National|[Gg]overnment(?:'s)?) $")
 
 
@@ -45,13 +46,17 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE_END.split(text)
 
 
+def may_list_topics(text: str) -> bool:
+    return bool(_MAY_LIST_TOPICS.search(text))
+
+
 @lru_cache(2**12)
 def topics_in(text: str) -> tuple[Named, ...]:
-    if not _MAY_LIST_TOPICS.search(text):
+    if not may_list_topics(text):
         return ()
     found: list[Named] = []
     for sentence in sentences(text):
-        if len(sentence) < _LONGEST_SENTENCE and _MAY_LIST_TOPICS.search(sentence):
+        if len(sentence) < _LONGEST_SENTENCE and may_list_topics(sentence):
             lower = sentence.lower()
             firm = _openings("firm").search(lower)
             if (opening := firm or _openings("loose").search(lower)) and len(lower) == len(sentence):
@@ -86,7 +91,7 @@ def _is_outside_body(phrase: Phrase, before: str) -> bool:
 
 def _unit(text: str) -> Phrase | None:
     """Capitals run on past the name, so it ends at the last of the scholarly words that follow the unit word."""
-    parts = text.split()
+    parts = _POSSESSIVE.split(text)[0].split()
     end = 2
     for index, part in enumerate(parts[2:], 3):
         kinds = {word_kind(word) for word in label_words(part)}
@@ -114,15 +119,16 @@ def _topics(clause: str) -> Iterator[Phrase | None]:
 
 def _topic(tokens: list[str]) -> Phrase | None:
     for index, token in enumerate(tokens):
-        if token in ("in", "for", "on") and (len(tokens) > 5 or known_levels(" ".join(tokens[:index]))):
-            return _topic(tokens[:index]) if index else None
+        if index and token in ("in", "for", "on") and len(tokens) > 5:
+            return _topic(tokens[:index])
     return read_phrase(" ".join(tokens)) if len(tokens) <= _MOST_WORDS else None
 
 
 def _without_fillers(tokens: list[str]) -> list[str]:
     start = 0
     while start < len(tokens) and tokens[start].rstrip(",:") in words("fillers"):
-        if known_levels(" ".join(tokens[start : start + 2]).rstrip(",.")):
+        opening = " ".join(tokens[start : start + 2]).rstrip(",.")
+        if tokens[start] != "the" and known_levels(opening):
             break
         start += 1
     return tokens[start:]

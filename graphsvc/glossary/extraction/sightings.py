@@ -37,7 +37,7 @@ class Sighting:
     company: tuple[Phrase | None, ...] = ()  # The items of its list, itself included. None cannot be a field.
     lead: Phrase | None = None
     confidence: float = 0.0
-    level: int = 0
+    level: int = 3
     parent: "Sighting | None" = None
 
 
@@ -57,12 +57,14 @@ def _titles(document: Document, url: str) -> Iterator[Sighting]:
     host = address_parts(url)[0]
     named = [Block(text, 0, "title", 0, 0, (), "") for text in (document.title, document.site_name)]
     for block in (*named, *(block for block in document.blocks if block.in_breadcrumb), *_masthead(document)):
-        for part in title_parts(block.text[:_LONGEST_LIST]):
+        text = block.text[:_LONGEST_LIST]
+        for part in title_parts(text.replace("/", "|") if block.in_breadcrumb else text):
             phrase = read_phrase(_without_institution(part, host))
             if phrase and phrase.promising:
                 yield Sighting(phrase, block, Form.TITLE, block.text)
             else:
-                yield from (Sighting(unit.phrase, block, Form.TITLE, block.text) for unit in units_in(part))
+                units = (unit for unit in units_in(part) if unit.phrase.unit != "chair")
+                yield from (Sighting(unit.phrase, block, Form.TITLE, block.text) for unit in units)
 
 
 def _masthead(document: Document) -> Iterator[Block]:
@@ -95,6 +97,8 @@ def _in_menu(document: Document, blocks: list[Block]) -> Iterator[Sighting]:
 def _in_content(document: Document, blocks: list[Block]) -> Iterator[Sighting]:
     """`blocks` have one shape and one heading: a list, a column, a row of cards, a run of paragraphs."""
     cue = cue_above(document, blocks[0])
+    if blocks[0].row and cue_above(document, blocks[len(blocks) // 2]) == "courses":
+        cue = "courses"
     is_lone_list = cue == "research" and len(blocks) == 1 and not blocks[0].rank and not blocks[0].links
     lines = [_read_line(block.text, block.lead, is_lone_list) for block in blocks]
     # A description between two names does not make their list any less one of fields.

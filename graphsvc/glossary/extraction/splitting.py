@@ -7,19 +7,21 @@ from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, Word, known_levels, 
 from graphsvc.glossary.extraction.phrase import read_phrase
 from graphsvc.language.normalise import label_words, strip_unit
 
-_LEAD = re.compile(r":\s+|\s[-–—]{1,2}\s|—|,? including (?=\w)")
+_LEAD = re.compile(r":\s+|\s[-–—]{1,2}\s|—|,? (?:including|such as) (?=\w)")
 _STRONG_SEPARATOR = re.compile(r"\s*[;|•·»›]\s*|\s/+\s|\s>\s")
-_COMMA = re.compile(r",\s+(?![^()]*\))")
+_COMMA = re.compile(r",\s+(?![^()\[\]]*[)\]])")
 _AND = re.compile(r"\s(?:and|&|or|und|y|et)\s")
 _OPENING_AND = re.compile(r"^(?:and|&|or|und|y|et)\s")
-_ADJECTIVE = re.compile(r"(?:al|ic|ive|ar|ed|ous|ian|an|ile|less|ble|ent|ary|ern|-)$")
-_NOUNS_LIKE_ADJECTIVES = ("ment", "music", "logic", "retrieval", "rhetoric", "arithmetic")
+_ADJECTIVE = re.compile(r"(?:al|ic|ive|ar|ed|ous|ian|an|ile|less|ble|ent|ary|ern|civil|-)$")
 
 
 def split_lead(text: str) -> tuple[str, str]:
-    """ "Optics: lasers, holography" is a lead and the rest. A line without one is all rest."""
-    parts = _LEAD.split(text, maxsplit=1)
-    return (parts[0], parts[1]) if len(parts) == 2 and parts[0].count("(") == parts[0].count(")") else ("", text)
+    """Parts "Optics: lasers, holography" into its lead and the rest. A line without a lead is all rest."""
+    for mark in _LEAD.finditer(text):
+        lead = text[: mark.start()]
+        if lead.count("(") + lead.count("[") == lead.count(")") + lead.count("]"):
+            return lead, text[mark.end() :]
+    return "", text
 
 
 @lru_cache(MEMO_SIZE)
@@ -43,17 +45,15 @@ def split_list(text: str, pair_at_end: bool = True) -> tuple[str, ...]:
     last = parts.pop()
     parts += _split_pair(last) if pair_at_end and not _OPENING_AND.match(last) else [last]
     topics: list[str] = []
-    modifiers: list[str] = []
+    waiting: list[str] = []
     for part in parts:
-        # In "cell, molecular and developmental biology", the adjectives wait for their noun.
-        if _is_adjective(part):
-            modifiers.append(part)
-        elif modifiers and _AND.search(f" {part}"):
-            topics.append(next(iter(re.findall(f"{re.escape(modifiers[0])}.*?{re.escape(part)}", text)), part))
-            modifiers = []
-        else:
-            topics.append(_OPENING_AND.sub("", part))
-            modifiers = []
+        # In "cell, molecular and developmental biology", the first words wait for their noun.
+        if part is not parts[-1] and " " not in part and (waiting or is_adjective(part)):
+            waiting.append(part)
+            continue
+        shared = waiting and _AND.search(f" {part}") and re.search(f"{re.escape(waiting[0])}.*?{re.escape(part)}", text)
+        topics += [shared[0]] if shared else [*waiting[1:], _OPENING_AND.sub("", part)]
+        waiting = []
     return tuple(topics)
 
 
@@ -61,7 +61,7 @@ def _split_pair(text: str) -> list[str]:
     for joint in _AND.finditer(text):
         left, right = text[: joint.start()], text[joint.end() :]
         around = f"{left.split()[-1]} and {right.split()[0]}" if left.strip() and right.strip() else text
-        if known_levels(text) or known_levels(around) or _is_adjective(left.rpartition(" ")[2]):
+        if known_levels(text) or known_levels(around) or is_adjective(left.rpartition(" ")[2]):
             continue
         if _stands_alone(left, beside=right) and _stands_alone(right, beside=left):
             return [left, right]
@@ -69,22 +69,26 @@ def _split_pair(text: str) -> list[str]:
 
 
 def _stands_alone(text: str, beside: str) -> bool:
-    every = label_words(text)
+    """In "mathematics and science education", mathematics does not: it shares the noun of its neighbour."""
+    every, others = label_words(text), label_words(beside)
     if len(every) != 1:
         return True
-    return bool(known_levels(text)) or word_kind(every[0]) == Word.DISCIPLINE or bool(known_levels(beside))
+    kind = word_kind(every[0])
+    if len(others) > 1 and (kind == Word.GENERIC or known_levels(f"{text} {others[-1]}")):
+        return False
+    return bool(known_levels(text)) or kind == Word.DISCIPLINE or (len(others) == 1 and bool(known_levels(beside)))
 
 
-def _is_adjective(text: str) -> bool:
+def is_adjective(text: str) -> bool:
     word = text.lower()
-    if " " in word or word.endswith(_NOUNS_LIKE_ADJECTIVES) or word in words("disciplines"):
+    if " " in word or word.endswith("ment") or word in words("nouns") or word in words("disciplines"):
         return False
     return bool(_ADJECTIVE.search(word))
 
 
 def _is_a_list(text: str, parts: list[str]) -> bool:
     if strip_unit(text)[1]:
-        return any(strip_unit(part)[1] for part in parts[1:])
+        return all(strip_unit(part)[1] for part in parts)
     if not _AND.search(f" {parts[-1]}"):
         return len(parts) > 2 or all((phrase := read_phrase(part)) and phrase.levels for part in parts)
     long_parts = sum(" " in _OPENING_AND.sub("", part) for part in parts[:-1])

@@ -1,6 +1,7 @@
 """The fitted weights that ship in `ontology/extraction/`. `scripts/fit_extraction.py` writes them."""
 
 import math
+import tomllib
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -18,9 +19,14 @@ def shipped(name: str) -> Any:
     return orjson.loads((FOLDER / f"{name}.json").read_bytes())
 
 
+@cache
+def priors() -> dict[str, float]:
+    return tomllib.loads((FOLDER / "priors.toml").read_text(encoding="utf-8"))
+
+
 def logistic(score: float) -> float:
     return 1 / (1 + math.exp(-max(score, -30)))
 
 
 def probability(features: Mapping[str, float], weights: Weights) -> float:
-    return logistic(sum(weights[name] * value for name, value in features.items()))
+    return logistic(sum([weights[name] * value for name, value in features.items()]))

@@ -1,0 +1,86 @@
+"""Putting a page's doubtful excerpts to a language model."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from graphsvc.glossary.extraction.drafts import Draft, Line
+from graphsvc.glossary.extraction.lexicon import Word, word_kind
+from graphsvc.glossary.extraction.weighing import Claimed, holds, weighed
+from graphsvc.glossary.mention import PageTerms
+from graphsvc.language.normalise import label_words
+from graphsvc.llm import Model, Task
+from graphsvc.sources.page import SetAside
+
+_PAGES_AT_ONCE = 1_000
+
+
+class AnsweredTerm(BaseModel):
+    surface: str = Field(min_length=2, max_length=200)
+    label: str = Field(min_length=2, max_length=200)
+    level: int = Field(ge=0, le=3)
+    parent: str | None = None
+
+
+class Answer(BaseModel):
+    terms: list[AnsweredTerm]
+
+
+def check(question: Mapping[str, Any], answer: Answer) -> None:
+    for term in answer.terms:
+        if not any(holds(text, term.surface) for text in (question["title"], *question["lines"])):
+            raise ValueError(f"surface {term.surface!r} is not in the title or in one line; copy it exactly")
+        if not _is_drawn_from(term.label, term.surface):
+            raise ValueError(f"label {term.label!r} must use only the words of its surface, in the same language")
+
+
+EXTRACT = Task("glossary/extract", Answer, check)
+
+
+def with_answers(drafts: Iterable[Draft | SetAside], model: Model) -> Iterator[PageTerms | SetAside]:
+    remaining = iter(drafts)
+    while group := list(islice(remaining, _PAGES_AT_ONCE)):
+        asked = [_doubtful(draft, model) if isinstance(draft, Draft) else [] for draft in group]
+        questions = [
+            _question(draft.terms, excerpt)
+            for draft, excerpts in zip(group, asked, strict=True)
+            if isinstance(draft, Draft)
+            for excerpt in excerpts
+        ]
+        answers = iter(model.ask(EXTRACT, questions))
+        for draft, excerpts in zip(group, asked, strict=True):
+            replies = [(excerpt, _claims(answer)) for excerpt in excerpts if (answer := next(answers))]
+            yield weighed(draft, replies) if isinstance(draft, Draft) else draft
+
+
+def _doubtful(draft: Draft, model: Model) -> list[tuple[Line, ...]]:
+    return [lines for lines in draft.excerpts if model.wanted(min(line.confidence for line in lines), EXTRACT)]
+
+
+def _question(page: PageTerms, excerpt: tuple[Line, ...]) -> dict[str, object]:
+    """An outline. A menu goes without its page's name, so that all the pages of a site share one question."""
+    lines: list[str] = []
+    path: tuple[str, ...] = ()
+    for line in excerpt:
+        for depth, heading in enumerate(line.headings):
+            if path[: depth + 1] != line.headings[: depth + 1]:
+                lines.append(">" * depth + heading)
+        lines.append(">" * len(line.headings) + line.text)
+        path = (*line.headings, line.text)
+    if excerpt[0].in_menu:
+        return {"title": "Site menus", "address": page.institution, "lines": lines}
+    return {"title": page.title, "address": page.url, "lines": lines}
+
+
+def _claims(answer: Answer) -> list[Claimed]:
+    return [Claimed(term.surface, term.label, term.level, term.parent) for term in answer.terms]
+
+
+def _is_drawn_from(label: str, surface: str) -> bool:
+    """A word may change its ending, as when a dental school gives dentistry, and "science" may complete a name."""
+    stems = {word[:3] for word in label_words(surface)}
+    own = [word for word in label_words(label) if word_kind(word) != Word.JOINING]
+    new = [word for word in own if word[:3] not in stems]
+    return len(new) < len(own) and all(word in ("science", "sciences", "medicine", "studies") for word in new)
