@@ -61,7 +61,7 @@ def test_each_view_shows_its_figures_and_leads_back_to_the_concept(opened, tmp_p
         go_to(page, "Funnel")
         expect(page.locator(".tally").first).to_have_text("90 kept42 dropped")
         go_to(page, "Review")
-        expect(page.locator("#doubts code")).to_have_text("graphsvc decide move lasers PARENT")
+        expect(page.locator("#doubts code").last).to_have_text("graphsvc decide move lasers PARENT")
         go_to(page, "Picture")
         page.get_by_role("button", name="physics").click()
         expect(page.locator(".block")).to_have_text(["optics", "lasers"])

@@ -1,10 +1,10 @@
 // The cases that await a curator, each with the commands that settle it.
 
 const DOUBT_KINDS = {
-  field: { name: "Is it a field?", commands: ({ id }) => [`accept ${id}`, `reject ${id}`] },
-  parent: { name: "Is the parent right?", commands: ({ id }) => [`move ${id} PARENT`] },
-  merge: { name: "Are they the same?", commands: ({ id, other_id }) => [`merge ${id} ${other_id}`] },
-  sense: { name: "Has it two senses?", commands: ({ id }) => [`split ${id}`] },
+  field: { name: "Is it a field?", answers: (id) => ({ Yes: `accept ${id}`, No: `reject ${id}` }) },
+  parent: { name: "Is the parent right?", answers: (id) => ({ Yes: `accept ${id}`, No: `move ${id} PARENT` }) },
+  merge: { name: "Are they the same?", answers: (id, other) => ({ Yes: `merge ${id} ${other}`, No: `split ${id} ${other}` }) },
+  sense: { name: "Do the senses differ?", answers: (id, other) => ({ Yes: `accept ${id}`, No: `merge ${id} ${other}` }) },
 };
 
 function startReview() {
@@ -21,7 +21,8 @@ function startReview() {
 
 function drawDoubt(doubt) {
   const concept = conceptById.get(doubt.id);
-  const commands = DOUBT_KINDS[doubt.kind].commands(doubt);
+  const answers = Object.entries(DOUBT_KINDS[doubt.kind].answers(doubt.id, doubt.other_id));
+  const answer = ([word, command]) => element("span", {}, `${word}: `, element("code", {}, `graphsvc decide ${command}`));
   return element(
     "li", {},
     element("strong", {}, concept ? conceptLink(concept) : doubt.label), " ",
@@ -29,6 +30,6 @@ function drawDoubt(doubt) {
     !concept && badge("not in the glossary"),
     element("p", {}, doubt.question),
     doubt.quote && element("figure", {}, element("blockquote", {}, doubt.quote)),
-    element("p", { class: "commands" }, commands.map((command) => element("code", {}, `graphsvc decide ${command}`))),
+    element("p", { class: "commands" }, answers.map(answer)),
   );
 }
