@@ -105,8 +105,8 @@ class _Search:
             for pool in ([mistake.example for mistake in wrong], train)
         )
         # Half of them are mistakes: a prompt that shows only those would lean the other way.
-        pool = hard[: count // 2]
-        pool += [example for example in rest if example not in hard][: count - len(pool)]
+        easy = [example for example in rest if example not in hard]
+        pool = [*hard[: count // 2], *easy, *hard[count // 2 :]][:count]
         yield f"round {number + 1}: {len(pool)} examples", with_examples(self.best, pool, count)
 
     def _try(self, change: str, variant: Variant) -> None:

@@ -60,6 +60,22 @@ def test_eval_fails_on_invalid_answers_and_repeats_its_score_without_a_call(tmp_
     assert json.loads(first.stdout)["validity"] == 1 - 1 / len(GOLD)
 
 
+def test_extraction_is_optimised_by_showing_examples_from_train_alone(tmp_path):
+    key = "glossary/extract"
+    gold = shipped_examples(key)
+
+    def extractor(question):
+        """Finds nothing until the prompt shows it several pages."""
+        taught = server.requests[-1]["messages"][0]["content"].count('"lines"') > 3
+        return next(case.answer for case in gold if case.question == question) if taught else {"terms": []}
+
+    with ScriptedModel({key: extractor, "optimize/rewrite": lambda question: None}) as server:
+        result = optimize_prompt(key, server.model(tmp_path, concurrency=1), limit=15)
+    assert {level: score.f1 for level, score in result.held_out_after.levels.items()} == dict.fromkeys("0123", 1)
+    shown = [example.question for example in server.model(tmp_path).prompt(key).examples]
+    assert [case.split for case in gold if case.question in shown] == ["train"] * 4
+
+
 def test_eval_works_through_batch_files(tmp_path):
     with ScriptedModel(lambda question: GOLD[question["label"]].answer) as server:
         with server.model(tmp_path, batch_out=tmp_path / "out") as model:
