@@ -54,6 +54,8 @@ def _defines(sentence: str, labels: Sequence[str]) -> bool:
     form = _form().fullmatch(sentence)
     if not form or label_key(_AROUND_THE_LABEL.sub("", form["subject"])) not in map(label_key, labels):
         return False
+    if form["noun"] in word_list("claims/empty_nouns") and not _names_subject_matter(form["said"]):
+        return False
     own = {word for label in labels for word in _WORD.findall(label.lower())}
     words = [word for word in _WORD.findall(sentence)[1:] if word.lower() not in own]
     if word_list("claims/advertising").intersection(map(str.lower, words)) or len(form["said"].split()) < _LEAST_SAID:
@@ -63,10 +65,20 @@ def _defines(sentence: str, labels: Sequence[str]) -> bool:
     return not named and not find_identifiers(sentence) and not find_secrets(sentence)
 
 
+def _names_subject_matter(said: str) -> bool:
+    """Tells "is a science that studies light" from "is a science that opens many doors"."""
+    stems = word_lines("claims/subject_matter")
+    words = _WORD.findall(said.lower())
+    opening = words[:7]
+    return (said.startswith("of ") and not {"that", "which"} & {*opening}) or any(
+        word.startswith(stems) for word in opening
+    )
+
+
 @cache
 def _form() -> re.Pattern[str]:
     nouns, verbs = ("|".join(word_lines(f"claims/{name}")) for name in ("field_nouns", "defining_verbs"))
-    genus = rf"(?:is|are) (?:an?|the) (?:[\w,-]+ ){{0,5}}?(?:{nouns})s?,?"
+    genus = rf"(?:is|are) (?:an?|the) (?:(?!most )[\w,-]+ ){{0,5}}?(?P<noun>{nouns})s?(?: of (?:study|research|inquiry|knowledge))?,?"
     return re.compile(rf"(?P<subject>.{{2,100}}?) (?:(?P<genus>{genus})|{verbs}) (?P<said>.+)\.")
 
 

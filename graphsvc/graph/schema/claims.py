@@ -14,6 +14,7 @@ class Claim(Graphsvc):
     source_hash = StringProperty(required=True)
     start = IntegerProperty()
     end = IntegerProperty()
+    offset_unit = StringProperty()
     statement_type = StringProperty()
     polarity = StringProperty()
     modality = StringProperty()

@@ -8,6 +8,7 @@ from itertools import groupby
 from graphsvc.language.parsing import english
 from graphsvc.language.personal_data.identifiers import PersonalData
 from graphsvc.language.statements import Sentence, Word
+from graphsvc.language.statements.english import is_unfamiliar
 from graphsvc.system.files import read_bytes
 from graphsvc.system.resources import word_list
 
@@ -47,7 +48,9 @@ def _may_be_name(word: Word) -> bool:
         return word.text[0].isalpha()
     if word.entity in _PLACES:
         return True
-    return word.text[0].isupper() and (_is_rare(word) or (word.pos == "PROPN" and word.entity not in ("DATE", "TIME")))
+    return word.text[0].isupper() and (
+        is_unfamiliar(word) or (word.pos == "PROPN" and word.entity not in ("DATE", "TIME"))
+    )
 
 
 def _is_person(sentence: Sentence, run: Sequence[Word]) -> bool:
@@ -78,7 +81,7 @@ def _is_person(sentence: Sentence, run: Sequence[Word]) -> bool:
         return False
     if len(run) > 2 and any(_INITIAL.fullmatch(word.text) for word in run[1:-1]):
         return True
-    rare = any(map(_is_rare, run))
+    rare = any(map(is_unfamiliar, run))
     if len(run) > 1 and rare:
         return True
     return (rare or not last.entity) and _acts_as_person(sentence, run)
@@ -107,15 +110,3 @@ def _is_whereabouts(name: Word) -> bool:
         return False
     verbs = {word.lemma for word in name.ancestors()}
     return bool(verbs & word_list("claims/whereabouts")) or (verb.lemma == "be" and name.entity in _PLACES)
-
-
-def _is_rare(word: Word) -> bool:
-    return word.text.isalpha() and len(word.text) > 2 and word.lower not in _seen_in_training()
-
-
-@cache
-def _seen_in_training() -> frozenset[str]:
-    """The parser's own vocabulary, from its file: the one in memory grows with each text."""
-    import orjson
-
-    return frozenset(map(str.lower, orjson.loads(read_bytes(english().path / "vocab" / "strings.json"))))

@@ -74,7 +74,9 @@ def _can_split(sentence: Sentence, verbs: list[Word], subject: Word) -> bool:
 
 
 def _can_borrow_subject(before: Word, verb: Word) -> bool:
-    if not any(child.index > before.index and child.dep not in ("cc", "conj", "punct", "prt") for child in before.children):
+    if not any(
+        child.index > before.index and child.dep not in ("cc", "conj", "punct", "prt") for child in before.children
+    ):
         return False  # "buys and sells shares" has one object for both.
     if verb.child(*AUXILIARIES) or (verb.tag in _FINITE_TAGS and not before.child(*AUXILIARIES)):
         return True

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from graphsvc.language.statements.sentences import Sentence, Word
-from graphsvc.language.statements.stance import QUOTES
+from graphsvc.language.statements.sentences import QUOTES, Sentence, Word
 
 _LOOSE = QUOTES | {",", ";", ":", ".", "-", "--", "–", "—", "!", "...", "`"}
 _ASIDES = ("relcl", "appos", "acl", "advcl", "parataxis")
@@ -41,14 +40,14 @@ def noun_phrase(sentence: Sentence, head: Word, without: Iterable[Word] = ()) ->
     return _trimmed(sentence, head.subtree(left_out), head)
 
 
-def alternatives(sentence: Sentence, head: Word) -> list[Phrase]:
+def members(sentence: Sentence, head: Word) -> list[Phrase]:
     """One phrase for each member of "A, B and C". None where there is no such list, or it cannot come apart."""
-    members = [head]
-    for member in members:
-        members += [child for child in member.children if child.dep == "conj"]
-    links = [child for member in members for child in member.children if child.dep in ("cc", "preconj")]
-    if len(members) == 1 or not links or any(link.lower not in ("and", "both") for link in links):
+    heads = [head]
+    for each in heads:
+        heads += [child for child in each.children if child.dep == "conj"]
+    links = [child for each in heads for child in each.children if child.dep in ("cc", "preconj")]
+    if len(heads) == 1 or not links or any(link.lower not in ("and", "both") for link in links):
         return []
     if head.entity and all(link.entity == head.entity for link in links):
         return []  # One name: "Trinidad and Tobago".
-    return [noun_phrase(sentence, member, [*members, *links]) for member in members]
+    return [noun_phrase(sentence, each, [*heads, *links]) for each in heads]

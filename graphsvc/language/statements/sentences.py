@@ -9,6 +9,7 @@ from typing import Any
 from graphsvc.language.parsing import english
 
 MAX_BLOCK = 5_000  # Characters parsed at once. A longer paragraph is parsed in parts, so memory stays flat.
+QUOTES = frozenset(['"', "“", "”", "``", "''", "«", "»"])
 _SHORT_LINE = 40
 _LINE = re.compile(r"[^\r\n\u2028\u2029\f]+")
 _MARKER = re.compile(r"\s*(?:[-*•>]|#{1,6}|\d{1,3}[.)])\s+")
@@ -58,6 +59,7 @@ class Sentence:
     end: int
     words: tuple[Word, ...]
     root: Word
+    in_quotation: bool  # One that an earlier sentence of its paragraph opened.
 
     def spell(self, words: Sequence[Word]) -> str:
         """The words with one space wherever the text has anything between them."""
@@ -77,10 +79,12 @@ def parse_sentences(texts: Sequence[str], entities: bool = True) -> Iterator[tup
     plain = (_SPACE.sub(" ", block) for _, _, block in blocks)
     docs = english().pipe(plain, batch_size=64, disable=[] if entities else ["ner"])
     for (number, start, block), doc in zip(blocks, docs, strict=True):
+        quotes = 0
         for words in _trees(doc, block, start):
             first, last = words[0].start, words[-1].end
             root = next(word for word in words if word.head is None)
-            yield number, Sentence(texts[number][first:last], first, last, tuple(words), root)
+            yield number, Sentence(texts[number][first:last], first, last, tuple(words), root, quotes % 2 == 1)
+            quotes += sum(word.text in QUOTES for word in words)
 
 
 def _blocks(text: str) -> Iterator[tuple[int, int]]:

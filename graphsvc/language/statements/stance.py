@@ -7,7 +7,6 @@ from graphsvc.language.statements.sentences import Word
 from graphsvc.system.resources import word_list
 
 Modality = Literal["certain", "probable", "possible", "quoted", "reported", "unknown"]
-QUOTES = frozenset(['"', "“", "”", "``", "''", "«", "»", "‘"])
 
 
 def is_negation(word: Word) -> bool:
@@ -28,7 +27,7 @@ def is_denied(predicate: Iterable[Word], arguments: Iterable[Word]) -> bool:
     denials = 0
     for word in predicate:
         denials += is_negation(word) or (word.lemma in word_list("claims/failing_verbs") and bool(word.child("xcomp")))
-    for head in arguments:
+    for head in (each for each in arguments if each.pos not in ("VERB", "AUX")):
         denials += is_negation(head) or any(
             child.dep in ("det", "neg", "preconj") and (is_negation(child) or child.lower == "neither")
             for child in head.children

@@ -12,13 +12,14 @@ from graphsvc.language.statements.clauses import (
     is_relative,
     subject_of,
 )
-from graphsvc.language.statements.phrases import Phrase, alternatives, noun_phrase
-from graphsvc.language.statements.sentences import Sentence, Word, in_order
+from graphsvc.language.statements.phrases import Phrase, members, noun_phrase
+from graphsvc.language.statements.sentences import QUOTES, Sentence, Word, in_order
 from graphsvc.system.resources import word_list
 
 _CLAUSES = ("ROOT", "conj", "ccomp", "advcl", "relcl", "acl", "parataxis", "pcomp")
 _OBJECTS = ("dobj", "attr", "acomp", "oprd")
 _PREPOSITIONS = ("prep", "agent", "dative")
+_JOINING = ("between", "among")
 _QUALIFIERS = (*_OBJECTS, *_PREPOSITIONS, "advmod", "npadvmod", "advcl", "xcomp", "ccomp")
 
 
@@ -60,10 +61,8 @@ def _is_asserted(verb: Word) -> bool:
         return False
     if first.dep == "ccomp" and first.head and not _is_run_on(first):
         # "doubts that", "did not say that": the clause is only part of the outer statement.
-        reporter = first.head
-        return stance.is_reported(first) and not stance.is_denied(
-            reporter.children, filter(None, [subject_of(reporter)])
-        )
+        denials = [child for child in first.head.children if child.dep == "neg"]
+        return stance.is_reported(first) and not stance.is_denied(denials, filter(None, [subject_of(first.head)]))
     return True
 
 
@@ -82,34 +81,37 @@ def _is_run_on(verb: Word) -> bool:
 
 
 def _of_verb(sentence: Sentence, verb: Word) -> Iterator[Statement]:
-    subject = subject_of(verb)
+    subject = verb.child("expl") or subject_of(verb)
     if subject is None:
         return
     predicate, verbs = _predicate(verb)
     parts = [part for part in _parts(verbs) if part is not subject and part not in predicate]
     target, preposition = _object(verbs[-1], parts)
-    own = [child for child in subject.children if verb is child or child in verb.ancestors()]
-    if there := verb.child("expl"):
-        predicate = in_order([there, *predicate])
-    qualifiers = tuple(
-        filter(None, (_argument(sentence, part, verb) for part in parts if part not in (target, preposition)))
-    )
+    if not parts and verb.dep not in ("ROOT", "conj", "ccomp"):
+        return
+    # "began a study in 1995": the parser gives the date to the study.
+    dates = [child for child in target.children if _is_date(child)] if target and target.dep == "dobj" else []
+    rest = (part for part in (*parts, *dates) if part not in (target, preposition))
+    qualifiers = tuple(_argument(sentence, part, verb) for part in rest)
     if preposition:
         predicate = in_order([*predicate, *preposition.subtree(without=[target])])
-    said = Phrase(sentence.spell(predicate), tuple(predicate), verb)
-    if verb.dep == "acl" and verb.tag == "VBN":
-        said = Phrase(f"is {said.text}", said.words, verb)
+    implied = "is " if verb.dep == "acl" and verb.tag == "VBN" else ""
+    said = Phrase(implied + sentence.spell(predicate), tuple(predicate), verb)
+    own = [child for child in subject.children if verb is child or child in verb.ancestors()]
     denied = stance.is_denied(predicate, filter(None, (None if own else subject, target)))
     modality, speaker = _attribution(sentence, verb, predicate)
     objects: Sequence[Phrase | None] = [None]
     if target:
-        together = denied or (preposition and preposition.lower in ("between", "among")) or target.dep == "ccomp"
-        objects = (not together and alternatives(sentence, target)) or [_argument(sentence, target, verb)]
-    elif not qualifiers and verb.dep not in ("ROOT", "conj", "ccomp"):
-        return
+        together = denied or dates or target.dep == "ccomp" or (preposition and preposition.lower in _JOINING)
+        objects = (not together and members(sentence, target)) or [_argument(sentence, target, verb, dates)]
     actor = noun_phrase(sentence, subject, own)
     for each in objects:
         yield Statement(actor, said, each, qualifiers, denied, modality, speaker, verb.dep)
+
+
+def _is_date(part: Word) -> bool:
+    noun = part.child("pobj")
+    return part.lower in ("in", "on", "at", "during", "since") and bool(noun and noun.entity in ("DATE", "TIME"))
 
 
 def _predicate(verb: Word) -> tuple[list[Word], list[Word]]:
@@ -151,27 +153,33 @@ def _object(verb: Word, parts: list[Word]) -> tuple[Word | None, Word | None]:
         if direct := next((part for part in parts if part.dep in deps), None):
             return direct, None
     for part in parts:
-        if part.dep in _PREPOSITIONS and part.index > verb.index and (noun := part.child("pobj", "pcomp")):
+        if (
+            not _is_date(part)
+            and part.dep in _PREPOSITIONS
+            and part.index > verb.index
+            and (noun := part.child("pobj", "pcomp"))
+        ):
             return (None, None) if part.child("conj") else (noun, part)
     return None, None
 
 
-def _argument(sentence: Sentence, head: Word, verb: Word) -> Phrase | None:
+def _argument(sentence: Sentence, head: Word, verb: Word, without: Sequence[Word] = ()) -> Phrase:
     if verb.dep == "relcl" and verb.head:
         antecedent = noun_phrase(sentence, verb.head, [verb])
         if is_relative(head):
             return antecedent
         if (noun := head.child("pobj")) and is_relative(noun):
             return Phrase(f"{head.text} {antecedent.text}", (head, *antecedent.words), head)
-    return noun_phrase(sentence, head)
+    return noun_phrase(sentence, head, without)
 
 
 def _attribution(sentence: Sentence, verb: Word, predicate: list[Word]) -> tuple[stance.Modality, Phrase | None]:
     reporter = stance.reporting_verb(verb)
     speaker = subject_of(reporter) if reporter else stance.cited_source(verb)
-    if not reporter and not speaker:
+    quotes = sum(word.text in QUOTES for word in sentence.words if word.index < verb.index)
+    quoted = (quotes + sentence.in_quotation) % 2 == 1
+    if not (reporter or speaker or quoted):
         return stance.hedge_of(verb, predicate), None
-    quoted = sum(word.text in stance.QUOTES for word in sentence.words if word.index < verb.index) % 2 == 1
     return "quoted" if quoted else "reported", noun_phrase(sentence, speaker) if speaker else None
 
 

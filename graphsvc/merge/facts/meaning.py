@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from graphsvc.language.statements import Clause, Word
 from graphsvc.language.statements.clauses import AUXILIARIES, joined_verbs
-from graphsvc.language.statements.stance import QUOTES, is_negation
+from graphsvc.language.statements.sentences import QUOTES
+from graphsvc.language.statements.stance import is_negation
 from graphsvc.merge.facts.arrangement import Arrangement, arranged
 from graphsvc.merge.facts.lexicon import sense
 from graphsvc.merge.facts.terms import Term, terms_of

@@ -1,0 +1,137 @@
+"""A request and its text to a PSA output bundle."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from graphsvc.claims.candidates import Candidates, Spans, excerpt
+from graphsvc.claims.classing import confidence
+from graphsvc.claims.method import method_identity
+from graphsvc.claims.packs import Json, Meanings
+from graphsvc.claims.privacy import screened
+from graphsvc.claims.request import Extraction, PSAInputBundle
+from graphsvc.language.statements import Sentence, Statement, parse_sentences, statements_of
+from graphsvc.language.statements.english import foreign_language, has_english_marker
+from graphsvc.language.vocabulary import Vocabulary
+from graphsvc.system.ids import content_id
+
+if TYPE_CHECKING:
+    from graphsvc.llm import Model
+
+Found = tuple[Sentence, Statement]
+
+
+def make_bundle(
+    request: PSAInputBundle, text: str, meanings: Meanings, glossaries: Sequence[Vocabulary], model: "Model | None"
+) -> Json:
+    spans = Spans(text, request.outputs.offset_unit == "utf8_byte")
+    parsed = [sentence for _, sentence in parse_sentences([text])]
+    languages = _languages(parsed, request.source.language)
+    screening = screened(text, parsed, meanings)
+    english = [sentence for sentence, tag in zip(screening.sentences, languages, strict=True) if tag == "en"]
+    warnings = [*_unmet(request, meanings), *_foreign(parsed, languages, spans)]
+    for kind in sorted({each.kind for each in screening.found}):
+        selectors = [spans.selector(each.start, each.end) for each in screening.found if each.kind == kind]
+        warnings.append(_warning("pii_detected", f"The text holds personal data: {kind}.", selectors))
+    if model and screening.found:
+        warnings.append(_warning("model_not_used", "No part of a text with personal data goes to a model."))
+        model = None
+    found = _statements(english, model)
+    kept = _within_limits(found, request.extraction)
+    if len(kept) < len(found):
+        message = f"{len(found) - len(kept)} candidates are left out by min_confidence or max_candidates."
+        warnings.append(_warning("candidates_omitted", message))
+    builder = Candidates(request, spans, meanings, glossaries)
+    candidates = {each["candidate_id"]: each for each in (builder.of(*pair) for pair in kept)}
+    source = request.source
+    return {
+        "psa_version": "0.1",
+        "job_id": request.job_id or content_id(request.model_dump()),
+        "completed_at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "source": {
+            "evidence_substrate_hash": source.evidence_substrate_hash,
+            "media_type": source.media_type,
+            "language": source.language or Counter(languages or ["und"]).most_common(1)[0][0],
+        },
+        "offset_unit": request.outputs.offset_unit,
+        "method": method_identity(model, meanings.used),
+        "segments": _segments(screening.sentences, spans) if request.outputs.include_sentence_segments else [],
+        "candidates": list(candidates.values()),
+        "entity_candidates": list(builder.entities.values()),
+        "meaning_suggestions": list(builder.mappings.values()),
+        "warnings": [*warnings, *_for_reviewers(kept, spans)],
+        "routing": {
+            "recommended_lane": "quarantine" if screening.found else "proposed",
+            "reason": "personal_data_detected" if screening.found else "auto_extraction_requires_review",
+        },
+    }
+
+
+def _languages(sentences: list[Sentence], declared: str | None) -> list[str]:
+    if declared and declared.lower().split("-")[0] not in ("en", "und", "mul"):
+        return [declared] * len(sentences)
+    tags = [foreign_language(sentence) or "en" for sentence in sentences]
+    main = Counter(tags or ["en"]).most_common(1)[0][0]
+    # In a foreign text, a short sentence that gives no sign of its language is foreign too.
+    return [
+        main if tag == "en" and not has_english_marker(each) else tag for each, tag in zip(sentences, tags, strict=True)
+    ]
+
+
+def _statements(sentences: list[Sentence], model: "Model | None") -> list[Found]:
+    statements = [statements_of(sentence) for sentence in sentences]
+    if model:
+        from graphsvc.claims.assistance import assisted
+
+        statements = assisted(model, sentences, statements)
+    return [(sentence, each) for sentence, own in zip(sentences, statements, strict=True) for each in own]
+
+
+def _within_limits(found: list[Found], limits: Extraction) -> list[Found]:
+    """The surest, in the text's order."""
+    if not limits.min_confidence and limits.max_candidates is None:
+        return found
+    ranked = sorted((-confidence(*pair)["overall"], number) for number, pair in enumerate(found))
+    kept = [number for doubt, number in ranked if -doubt >= limits.min_confidence][: limits.max_candidates]
+    return [found[number] for number in sorted(kept)]
+
+
+def _segments(sentences: list[Sentence], spans: Spans) -> list[Json]:
+    return [
+        {"segment_id": f"s{n}", "kind": "sentence", "text": excerpt(s.text), "selector": spans.selector(s.start, s.end)}
+        for n, s in enumerate(sentences, 1)
+    ]
+
+
+def _warning(code: str, message: str, selectors: Sequence[Json] = ()) -> Json:
+    return {"code": code, "message": message, "selectors": list(selectors)}
+
+
+def _unmet(request: PSAInputBundle, meanings: Meanings) -> Iterator[Json]:
+    for digest in meanings.refused:
+        yield _warning("pack_not_allowed", f"The pack {digest} is not in the allowlist, so it is not used.")
+    for digest in meanings.missing:
+        yield _warning("pack_missing", f"The pack {digest} was not given as a file, and nothing is fetched.")
+    if request.lens.policies:
+        yield _warning("policies_not_read", "Policies are not fetched. Personal data is always quarantined.")
+    if "federated" in request.entity_resolution.candidate_scopes:
+        yield _warning("scope_not_searched", "Entities are matched locally only: nothing is fetched.")
+
+
+def _foreign(sentences: list[Sentence], languages: list[str], spans: Spans) -> Iterator[Json]:
+    selectors = [
+        spans.selector(each.start, each.end) for each, tag in zip(sentences, languages, strict=True) if tag != "en"
+    ]
+    if selectors:
+        message = f"Only English is supported: {len(selectors)} of {len(sentences)} sentences give no claims."
+        yield _warning("unsupported_language", message, selectors)
+
+
+def _for_reviewers(found: list[Found], spans: Spans) -> Iterator[Json]:
+    pointers = {each.subject.head for _, each in found if each.subject.head.tag in ("PRP", "DT")}
+    if pointers:
+        selectors = [spans.selector(word.start, word.end) for word in sorted(pointers, key=lambda word: word.start)]
+        yield _warning("ambiguous_reference", "Some subjects are pronouns, which are left unresolved.", selectors)
+    if quoted := sorted({(sentence.start, sentence.end) for sentence, each in found if each.modality == "quoted"}):
+        yield _warning("quoted_speech", "Some claims are quotations.", [spans.selector(*span) for span in quoted])

@@ -1,0 +1,60 @@
+"""Claims from a file or a string."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphsvc.claims.bundle import make_bundle
+from graphsvc.claims.packs import Json, Meanings
+from graphsvc.claims.reading import plain_request, read_request
+from graphsvc.claims.request import OffsetUnit
+from graphsvc.errors import InputError
+from graphsvc.language.vocabulary import Vocabulary
+from graphsvc.system.workspace import Workspace
+
+if TYPE_CHECKING:
+    from graphsvc.llm import Model
+
+
+def extract_text(text: str, *, language: str | None = None, model: "Model | None" = None) -> Json:
+    """The PSA output bundle for a string, with no packs and no glossary."""
+    request = plain_request(text.encode(), language)
+    return make_bundle(request, text, Meanings((), request.packs), (), model)
+
+
+def extract_claims(
+    path: Path | str,
+    *,
+    source: Path | str | None = None,
+    packs: Sequence[Path | str] = (),
+    glossary: Path | str | None = None,
+    language: str | None = None,
+    offset_unit: OffsetUnit | None = None,
+    model: "Model | None" = None,
+    save: bool = False,
+    workspace: Workspace | Path | str | None = None,
+) -> Json:
+    """The PSA output bundle for a text file or an input bundle. Only `save` needs the graph."""
+    request, text = read_request(Path(path), Path(source) if source else None, language)
+    if request.extraction.mode not in (None, "model_assisted" if model else "deterministic"):
+        advice = "Leave out --model." if model else "Name a model with --model."
+        raise InputError(f"{path}: extraction.mode is {request.extraction.mode}. {advice}")
+    if offset_unit:
+        request = request.model_copy(
+            update={"outputs": request.outputs.model_copy(update={"offset_unit": offset_unit})}
+        )
+    meanings = Meanings([Path(pack) for pack in packs], request.packs)
+    glossaries: list[Vocabulary] = []
+    if glossary:
+        from graphsvc.sources.vocabulary import read_vocabulary
+
+        glossaries.append(read_vocabulary(Path(glossary)))
+    if not save:
+        return make_bundle(request, text, meanings, glossaries, model)
+    from graphsvc.claims.saved import published_glossary, save_claims
+    from graphsvc.graph.store import connect
+
+    with connect(Workspace.at(workspace)) as graph:
+        bundle = make_bundle(request, text, meanings, [*glossaries, published_glossary(graph)], model)
+        save_claims(graph, bundle)
+    return bundle

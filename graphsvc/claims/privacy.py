@@ -1,0 +1,35 @@
+"""Finding a text's personal data and secrets, and hiding what identifies or reaches a person."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from graphsvc.claims.packs import Meanings
+from graphsvc.language.personal_data import PersonalData, personal_data_in
+from graphsvc.language.secrets import find_secrets
+from graphsvc.language.statements import Sentence
+
+MASK = "█"
+# A curator cannot judge a claim without these, so the quarantined bundle shows them.
+_SHOWN = ("name", "age", "whereabouts", "term of a pack")
+
+
+@dataclass(frozen=True, slots=True)
+class Screened:
+    found: list[PersonalData]
+    sentences: list[Sentence]  # Masked character for character, so that every offset holds.
+
+
+def screened(text: str, sentences: Sequence[Sentence], meanings: Meanings) -> Screened:
+    secrets = (PersonalData(start, end, "secret") for start, end in find_secrets(text))
+    found = sorted({*personal_data_in(text, sentences), *secrets, *meanings.personal_data(text)})
+    hidden = [each for each in found if each.kind not in _SHOWN]
+    if not hidden:
+        return Screened(found, list(sentences))
+    characters = list(text)
+    for each in hidden:
+        characters[each.start : each.end] = MASK * (each.end - each.start)
+    masked = "".join(characters)
+    for word in (word for sentence in sentences for word in sentence.words):
+        if (shown := masked[word.start : word.end]) != word.text:
+            word.text = word.lower = word.lemma = shown
+    return Screened(found, [replace(each, text=masked[each.start : each.end]) for each in sentences])

@@ -1,0 +1,46 @@
+"""Whether words and sentences are the English that the parser knows."""
+
+from functools import cache
+from typing import Any
+
+import orjson
+
+from graphsvc.language.parsing import english
+from graphsvc.language.statements.sentences import Sentence, Word
+from graphsvc.system.files import read_bytes
+from graphsvc.system.resources import word_list
+
+
+def is_unfamiliar(word: Word) -> bool:
+    return word.text.isalpha() and len(word.text) > 2 and word.lower not in _seen_in_training()
+
+
+def has_english_marker(sentence: Sentence) -> bool:
+    return not word_list("claims/english_markers").isdisjoint(word.lower for word in sentence.words)
+
+
+def foreign_language(sentence: Sentence) -> str | None:
+    """The sentence's language tag, unless it is English."""
+    if has_english_marker(sentence):
+        return None
+    words = [word for word in sentence.words if word.text.isalpha()]
+    # The identifier takes most of a second to load, and names are unfamiliar in any language.
+    unfamiliar = [word for word in words if is_unfamiliar(word)]
+    if all(word.text[0].isupper() for word in unfamiliar) and 2 * len(unfamiliar) <= len(words):
+        return None
+    ranking = dict(_identifier().rank(sentence.text))
+    best: str = next(iter(ranking))
+    return best if best != "en" and ranking["en"] < ranking[best] / 10 else None
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+@cache
+def _seen_in_training() -> frozenset[str]:
+    """The parser's own vocabulary, from its file: the one in memory grows with each text."""
+    return frozenset(map(str.lower, orjson.loads(read_bytes(english().path / "vocab" / "strings.json"))))
