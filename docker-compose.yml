@@ -11,8 +11,8 @@ services:
     environment:
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to at least 8 characters, without a slash}
       NEO4J_server_bolt_advertised__address: 127.0.0.1:7687
-      NEO4J_server_memory_heap_max__size: 1536m
-      NEO4J_server_memory_pagecache_size: 384m
+      NEO4J_server_memory_heap_max__size: 2048m
+      NEO4J_server_memory_pagecache_size: 256m
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
       NEO4J_server_bolt_telemetry_enabled: "false"

@@ -39,7 +39,7 @@ def prepare_browser(workspace: Workspace | Path | str | None = None) -> BrowserK
     with replacing(folder / _QUERIES) as output, ZipFile(output, "w") as favourites:
         for query in queries:
             favourites.writestr(f"graphsvc/{query.name}.cypher", _for_workspace(query.cypher, workspace))
-    overview = quote(_for_workspace(query_text("query/overview"), workspace).strip(), safe="")
+    overview = quote(_for_workspace(query_text("saved/top_of_the_tree"), workspace).strip(), safe="")
     return BrowserKit(
         server,
         server.browser_url and f"{server.browser_url}&cmd=edit&arg={overview}",

@@ -60,12 +60,13 @@ def _local_status(server: LocalServer, launch: Launch | None) -> ServerStatus:
 
 def _answers(address: Address) -> bool:
     import neo4j
+    from neo4j.exceptions import DriverError, Neo4jError
 
     login = (address.username, address.password)
     try:
         with neo4j.GraphDatabase.driver(address.uri, auth=login, connection_timeout=5) as driver:
             driver.verify_connectivity()
-    except (neo4j.exceptions.Neo4jError, neo4j.exceptions.DriverError, ValueError) as error:
-        log.warning("%s", str(error).splitlines()[0])
+    except (Neo4jError, DriverError, ValueError) as error:
+        log.warning("%s", error.message if isinstance(error, Neo4jError) else str(error).splitlines()[0])
         return False
     return True

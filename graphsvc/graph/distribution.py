@@ -23,6 +23,8 @@ _JVM_FLAGS = (
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:ReservedCodeCacheSize=160m",
+    # The process then grows only as far as its transactions need.
+    "-XX:MaxNewSize=256m",
 )
 
 
@@ -64,6 +66,6 @@ def java_command(jars: Path, heap_mb: int) -> list[str]:
 
 
 def _maven_central() -> str:
-    from jgo import MAVEN_CENTRAL_URL
+    from jgo import MAVEN_CENTRAL_URL  # type: ignore[attr-defined]
 
     return str(MAVEN_CENTRAL_URL)

@@ -66,7 +66,7 @@ def _line(row: list[Any]) -> bytes:
 
 def _node_row(row: object, workspace_id: str) -> list[Any]:
     match row:
-        case [list(labels), {"uid": str(), "scope": str()} as properties]:
+        case [list(labels), dict(properties)] if all(isinstance(properties.get(name), str) for name in _PREFIXED):
             marks = {name: f"{workspace_id}:{properties[name]}" for name in _PREFIXED}
             return [labels, {**properties, **marks, "workspace": workspace_id}]
     raise ValueError("a line is not a node")

@@ -4,6 +4,7 @@ import json
 import logging
 import secrets
 import shlex
+import shutil
 import time
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
@@ -46,6 +47,7 @@ class LocalServer:
         self.home = workspace.root / FOLDER
         self.password_file = self.home / "password"
         self._launch_file = self.home / "launch.json"
+        self._first_start_mark = self.home / "first-start"
         self._output_file = self.home / "output.log"
 
     def running(self) -> Launch | None:
@@ -69,6 +71,7 @@ class LocalServer:
             if not launch or launch.ready or not self._is_alive(launch):
                 launch = self._launch(settings, launch)
             self._await(launch, settings.start_timeout_seconds)
+            self._first_start_mark.unlink(missing_ok=True)
             launch = self._record(replace(launch, ready=True))
         log.info("Neo4j keeps running for later commands. Stop it with: %s", self._stop_command())
         return launch
@@ -111,14 +114,22 @@ class LocalServer:
         jars = fetch_jars(settings.mirror)
         self._end_processes()
         bolt_port, http_port = self._ports(settings, last)
-        self.workspace.folder(FOLDER).chmod(0o700)
-        if not (self.home / "data" / "databases").exists():
-            write_file(self.password_file, secrets.token_hex(16), 0o600)
-            write_file(self.home / "data" / "dbms" / "auth.ini", initial_credentials(self.password()), 0o600)
+        self._prepare_data()
         write_file(self.home / "conf" / "neo4j.conf", neo4j_conf(bolt_port, http_port, settings.page_cache_mb))
         log.info("Starting Neo4j for %s", self.workspace.root)
         command = [*java_command(jars, settings.heap_mb), *processes.home_options(self.home)]
         return self._record(Launch(processes.spawn(command, self.home, self._output_file), bolt_port, http_port))
+
+    def _prepare_data(self) -> None:
+        self.workspace.folder(FOLDER).chmod(0o700)
+        data = self.home / "data"
+        if self._first_start_mark.exists():
+            # A store that Neo4j was killed while making may be half made, and no command has used this one.
+            shutil.rmtree(data, ignore_errors=True)
+        if not (data / "databases").exists():
+            write_file(self._first_start_mark, "")
+            write_file(self.password_file, secrets.token_hex(16), 0o600)
+            write_file(data / "dbms" / "auth.ini", initial_credentials(self.password()), 0o600)
 
     def _ports(self, settings: "ServerSettings", last: Launch | None) -> list[int]:
         """The ports of the settings, else the last ones, under which Browser keeps its favourites, else any."""
@@ -161,7 +172,7 @@ class LocalServer:
 
 
 def _cause(output: str) -> str:
-    """The deepest cause in a Java stack trace, else the last thing said."""
+    """The deepest cause in a Java stack trace, else the first thing said."""
     lines = [line for line in output.splitlines() if line.strip() and not line[0].isspace()]
     causes = [line.removeprefix("Caused by: ") for line in lines if line.startswith("Caused by: ")]
-    return (causes or lines or ["it gave no reason."])[-1]
+    return causes[-1] if causes else next(iter(lines), "it gave no reason, so it may have been killed.")

@@ -6,8 +6,8 @@ from graphsvc.system.validation import Strict
 
 
 class ServerSettings(Strict):
-    heap_mb: int = Field(1536, ge=256)
-    page_cache_mb: int = Field(384, ge=16)
+    heap_mb: int = Field(2048, ge=512)
+    page_cache_mb: int = Field(256, ge=16)
     bolt_port: int | None = Field(None, ge=1, le=65535)
     http_port: int | None = Field(None, ge=1, le=65535)
     mirror: str | None = Field(None, pattern=r"^https?://")

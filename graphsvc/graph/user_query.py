@@ -56,6 +56,8 @@ def run_query(
             result = _read(graph, cypher, {**(parameters or {}), "workspace": graph.workspace_id}, timeout)
         except Neo4jError as error:
             raise _explained(error, timeout) from None
+        except UnicodeEncodeError as error:
+            raise InputError("The query or a parameter is not valid UTF-8. Check the terminal's encoding.") from error
         except OverflowError as error:
             raise InputError("A parameter holds a number too large for Neo4j. Put it in quotes.") from error
     if own_address() and "match" in cypher.casefold() and "$workspace" not in cypher:

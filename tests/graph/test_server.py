@@ -115,6 +115,16 @@ def test_a_server_that_dies_while_starting_gives_its_reason(local, cli, monkeypa
     assert "stopped while starting: java.lang.ClassNotFoundException: Absent" in result.stderr
 
 
+@pytest.mark.parametrize("was_used", [False, True])
+def test_only_a_store_that_never_opened_is_made_anew(local, cli, monkeypatch, was_used):
+    monkeypatch.setattr(distribution, "MAIN_CLASS", "Absent")
+    if not was_used:
+        cli("db", "start")
+    write_file(store := local.root / "server" / "data" / "databases" / "neo4j" / "neostore", "")
+    cli("db", "start")
+    assert store.exists() == was_used
+
+
 def test_a_mirror_that_serves_other_bytes_is_refused(local, tmp_path, cli, monkeypatch):
     jar = "org/neo4j/neo4j/1/neo4j-1.jar"
     write_file(tmp_path / "mirror" / jar, "other bytes")

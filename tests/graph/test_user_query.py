@@ -87,6 +87,11 @@ def test_a_syntax_error_names_its_place(workspace, cli):
     assert "(line 2, column 1)" in result.stderr
 
 
+@pytest.mark.parametrize("value", ["\udcff", "9" * 30])
+def test_a_parameter_that_cannot_be_sent_is_refused(workspace, cli, value):
+    assert cli("query", "RETURN $value", "-p", f"value={value}").exit_code == 2
+
+
 def test_a_missing_parameter_is_named(workspace, cli):
     assert "label. Give each as --param" in cli("query", "RETURN $label").stderr
 
