@@ -1,0 +1,52 @@
+"""The `place` command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from graphsvc.cli.model_options import model_options
+from graphsvc.cli.options import INPUT_FILE, json_option, workspace_option
+from graphsvc.cli.printing import print_csv, print_json_lines
+
+if TYPE_CHECKING:
+    from graphsvc.llm import Model
+
+_COLUMNS = ("label", "parent_id", "parent", "score")
+
+
+@click.command()
+@click.argument("file", type=INPUT_FILE)
+@click.option("--under", type=INPUT_FILE, required=True, help="The vocabulary: SKOS, or CSV in the export's columns.")
+@click.option("--level", type=click.IntRange(0), metavar="N", help="Take parents from this level only; 0 is the top.")
+@click.option("--top", type=click.IntRange(1), default=1, metavar="N", help="Print the N best parents of each label.")
+@click.option("--allow-remote-context", is_flag=True, help="Fetch the JSON-LD contexts that the vocabulary names.")
+@json_option
+@model_options
+@workspace_option(expose_value=False)
+def place(
+    file: Path,
+    under: Path,
+    level: int | None,
+    top: int,
+    allow_remote_context: bool,
+    as_json: bool,
+    model: "Model | None",
+) -> None:
+    """Find each label's parent in a vocabulary.
+
+    FILE is a CSV with a `label` column, or a text file with a label a line. Prints label,parent_id,parent,score for
+    each distinct label. The score is the chance that the parent is right.
+
+    \b
+    Example:
+      graphsvc place topics.txt --under subjects.ttl --level 1
+    """
+    from graphsvc.glossary import placing
+
+    ranks = placing.place(file, under, level=level, top=top, allow_remote_context=allow_remote_context, model=model)
+    rows = [(label, p.entry.id, p.entry.label, round(p.score, 3)) for label, rank in ranks.items() for p in rank]
+    if as_json:
+        print_json_lines(dict(zip(_COLUMNS, row, strict=True)) for row in rows)
+    else:
+        print_csv(_COLUMNS, rows)

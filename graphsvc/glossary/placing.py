@@ -1,0 +1,57 @@
+"""Placing labels under a vocabulary, with a language model for the doubtful ones."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphsvc.errors import InputError
+from graphsvc.language.embeddings import embed
+from graphsvc.language.placement import Embed, Placement, Placer
+from graphsvc.sources.labels import read_labels
+from graphsvc.sources.vocabulary import read_vocabulary
+
+if TYPE_CHECKING:
+    from graphsvc.llm import Model
+
+# The right parent is nearly always among so many.
+OFFERED = 12
+
+
+def place(
+    path: str | Path,
+    under: str | Path,
+    *,
+    level: int | None = None,
+    top: int = 1,
+    allow_remote_context: bool = False,
+    model: "Model | None" = None,
+    embed: Embed = embed,
+) -> dict[str, list[Placement]]:
+    """The `top` best parents in the vocabulary `under` for each distinct label of a file, the best first."""
+    if top < 1:
+        raise InputError(f"At least one parent must be asked for, not {top}.")
+    labels = list(dict.fromkeys(read_labels(path)))
+    vocabulary = read_vocabulary(under, allow_remote_context)
+    try:
+        placer = Placer(vocabulary, level, embed)
+    except InputError as error:
+        raise InputError(f"{under}: {error}") from error
+    return dict(zip(labels, choose_parents(placer, labels, top=top, model=model), strict=True))
+
+
+def choose_parents(
+    placer: Placer,
+    labels: Sequence[str],
+    contexts: Sequence[str] | None = None,
+    *,
+    top: int = 1,
+    among: Sequence[Collection[str] | None] | None = None,
+    model: "Model | None" = None,
+) -> list[list[Placement]]:
+    """As `Placer.rank`, but where the best parent is doubtful the model chooses among the likeliest."""
+    if model is None:
+        return placer.rank(labels, contexts, top, among)
+    from graphsvc.glossary.choosing import reranked
+
+    ranks = placer.rank(labels, contexts, max(top, OFFERED), among)
+    return [rank[:top] for rank in reranked(ranks, labels, contexts, placer.vocabulary, model)]
