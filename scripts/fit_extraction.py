@@ -7,15 +7,17 @@ at priors.toml and learn from the labelled pages in DATA/pages.
 import json
 import re
 import sys
+import tomllib
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from graphsvc.glossary.extraction.lexicon import PHRASES_BY_LEVEL, words
+from graphsvc.glossary.extraction.lexicon import PHRASES_BY_LEVEL, Word, word_kind, words
 from graphsvc.glossary.extraction.local import Reading, label_of, read_page
-from graphsvc.glossary.extraction.weights import FOLDER, priors
+from graphsvc.glossary.extraction.meaning import QUESTIONS, word_shares
+from graphsvc.glossary.extraction.weights import FOLDER
 from graphsvc.language.embeddings import embed
 from graphsvc.language.normalise import label_words
 from graphsvc.language.vocabulary import backbone
@@ -24,6 +26,7 @@ from graphsvc.sources.segment import Document, segment
 
 PRIOR_STRENGTH = 3.0
 PHRASE_PRIOR_STRENGTH = 0.08
+SCORED_LISTS = ("disciplines", "generic", "technical", "not-heads", "de", "es", "fr")
 TERMS_A_PAGE = 25  # A page with more weighs no more, so that no single design sets the weights.
 
 
@@ -65,12 +68,13 @@ def fit_logistic(rows, truth, importance, prior, strength):
 
 
 def fit_weights(pages: list[LabelledPage]) -> dict[str, float]:
-    prior = np.array(list(priors().values()))
+    priors = tomllib.loads((FOLDER / "priors.toml").read_text(encoding="utf-8"))
+    prior = np.array(list(priors.values()))
     choices, truth, importance = [], [], []
     for page in pages:
         by_key = defaultdict(list)
         for sighting, features in zip(page.reading.sightings, page.reading.features, strict=True):
-            by_key[key(label_of(sighting, page.reading.document))].append([features.get(name, 0) for name in priors()])
+            by_key[key(label_of(sighting, page.reading.document))].append([features.get(name, 0) for name in priors])
         judged = [label for label in by_key if label in page.terms or label not in page.optional]
         choices += [np.array(by_key[label]) for label in judged]
         truth += [label in page.terms for label in judged]
@@ -80,33 +84,52 @@ def fit_weights(pages: list[LabelledPage]) -> dict[str, float]:
         # The labels are a page's, not a block's, so a term's best sighting stands for it.
         rows = np.array([sightings[np.argmax(sightings @ weights)] for sightings in choices])
         weights = fit_logistic(rows, np.array(truth), np.array(importance), prior, PRIOR_STRENGTH)
-    return dict(zip(priors(), weights.round(2).tolist(), strict=True))
+    return dict(zip(priors, weights.round(2).tolist(), strict=True))
 
 
-def fit_phrases() -> dict[str, list[float]]:
-    levels = {entry.label.lower(): entry.level for entry in backbone()}
+def example_answers() -> dict[str, dict[tuple[str, ...], bool]]:
+    """For each question, the words of the example phrases with their answers."""
+
+    def content(phrase):
+        return tuple(word for word in label_words(phrase) if word_kind(word) != Word.JOINING)
+
+    levels = {content(entry.label): entry.level for entry in backbone()}
     for level, name in reversed(list(enumerate(PHRASES_BY_LEVEL))):
-        levels |= dict.fromkeys(map(str.lower, words(f"phrases/{name}")), level)
-    others = {phrase.lower() for phrase in words("phrases/others")} - levels.keys()
-    answers = {
+        levels |= dict.fromkeys(map(content, words(f"phrases/{name}")), level)
+    others = set(map(content, words("phrases/others"))) - levels.keys()
+    return {
         "field": dict.fromkeys(levels, True) | dict.fromkeys(others, False),
         "department": {phrase: level <= 1 for phrase, level in levels.items()},
         "topic": {phrase: level == 3 for phrase, level in levels.items() if level > 1},
     }
-    phrases = sorted(answers["field"])
-    vectors = dict(zip(phrases, embed(phrases), strict=True))
-    fitted = {}
-    for question, answer in answers.items():
-        rows = np.array([[1, *vectors[phrase]] for phrase in sorted(answer)])
-        truth = np.array([answer[phrase] for phrase in sorted(answer)])
+
+
+def fit_words() -> dict:
+    answers = example_answers()
+    listed = {word for name in SCORED_LISTS for word in words(name) if word[0] != "-"}
+    vocabulary = sorted(listed.union(*answers["field"]))
+    vectors = np.column_stack([np.ones(len(vocabulary)), embed(vocabulary)])
+    row_of = {word: row for row, word in enumerate(vocabulary)}
+    fitted = []
+    for question in QUESTIONS:
+        phrases = sorted(filter(None, answers[question]))
+        means = [word_shares(phrase) @ vectors[[row_of[word] for word in phrase]] for phrase in phrases]
+        rows = np.column_stack([means, np.log([len(phrase) for phrase in phrases])])
+        truth = np.array([answers[question][phrase] for phrase in phrases])
         balanced = np.where(truth, 0.5 / truth.mean(), 0.5 / (1 - truth.mean()))
-        weights = fit_logistic(rows, truth, balanced, np.zeros(rows.shape[1]), PHRASE_PRIOR_STRENGTH)
-        fitted[question] = weights.round(2).tolist()
-    return fitted
+        fitted.append(fit_logistic(rows, truth, balanced, np.zeros(rows.shape[1]), PHRASE_PRIOR_STRENGTH))
+    weights = np.array(fitted)
+    scores = (vectors @ weights[:, :-1].T).round(1).tolist()
+    return {"length": weights[:, -1].round(2).tolist(), "words": dict(zip(vocabulary, scores, strict=True))}
+
+
+def write_words() -> None:
+    text = json.dumps(fit_words(), ensure_ascii=False, separators=(",", ":")).replace("],", "],\n")
+    (FOLDER / "words.json").write_text(text + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    (FOLDER / "phrases.json").write_text(json.dumps(fit_phrases()) + "\n")
+    write_words()
     (FOLDER / "weights.json").write_text(json.dumps(fit_weights(labelled_pages(Path(sys.argv[1]))), indent=1) + "\n")

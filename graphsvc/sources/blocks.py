@@ -132,6 +132,8 @@ class BlockReader:
     def _mark_region(self, node: LexborNode, tag: str, first: int, holds_content: bool) -> None:
         if tag in _LISTS:
             self.lists.append(range(first, len(self.blocks)))
+        if len(self.blocks) == first + 1 and tag == "div" and not self.blocks[first].links:
+            return
         get = node.attributes.get
         role = _role(f"{get('class')} {get('id')} {get('role')} {get('aria-label')}")
         if role == "breadcrumb" and not holds_content and len(self.blocks) - first < 12:

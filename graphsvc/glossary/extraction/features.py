@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts, page_cues
 from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, Word, is_listed_phrase, listed, word_kind
-from graphsvc.glossary.extraction.meaning import Meanings
+from graphsvc.glossary.extraction.meaning import meaning_of
 from graphsvc.glossary.extraction.phrase import TEACHING_UNITS, Phrase
 from graphsvc.glossary.extraction.sightings import Form, Sighting
 from graphsvc.glossary.extraction.splitting import is_adjective
@@ -17,69 +17,70 @@ _IN_LISTS = (Form.LINE, Form.LEAD, Form.LISTED)
 _LONGEST_ENTRY = 80
 
 
-class PageFeatures:
-    """What a page says of its sightings. Those that depend on a phrase's meaning are worked out apart, and last."""
+def features_of(sightings: list[Sighting], document: Document, url: str) -> list[Features]:
+    page = _Page(sightings, document, url)
+    is_english = document.language == "en"
+    return [_of_words(one.phrase, is_english) | page.features_of(one) for one in sightings]
 
-    def __init__(self, document: Document, url: str) -> None:
-        self._document = document
+
+class _Page:
+    def __init__(self, sightings: list[Sighting], document: Document, url: str) -> None:
+        self._blocks = document.blocks
         self._cues = {f"page of {_merged(cue)}": 1.0 for cue in sorted(page_cues(document, url))}
         self._institution = {word for word in address_parts(url)[0][-3:-1] if word and word_kind(word) == Word.UNKNOWN}
-        self._entries_by_shape = Counter([block.shape for block in document.blocks if len(block.text) < _LONGEST_ENTRY])
+        companies = {id(one.company): one.company for one in sightings}
+        self._fields_by_company = {key: sum(map(_fieldness, company)) for key, company in companies.items()}
+        fields = [one.block for one in sightings if one.form in _IN_LISTS and _fieldness(one.phrase) > 0.5]
+        self._field_blocks = {block.position: block.shape for block in fields}
+        self._fields_by_shape = Counter(self._field_blocks.values())
+        self._entries_by_shape = Counter([block.shape for block in self._blocks if len(block.text) < _LONGEST_ENTRY])
 
-    def of_form(self, sighting: Sighting) -> Features:
-        phrase, block, form = sighting.phrase, sighting.block, sighting.form
-        features = _of_words(phrase, self._document.language == "en") | {f"form {form}": 1}
+    def features_of(self, sighting: Sighting) -> Features:
+        phrase, block = sighting.phrase, sighting.block
+        features: Features = {f"form {sighting.form}": 1}
         if not self._institution.isdisjoint(phrase.words):
             features["names the institution"] = 1
-        if form == Form.AFFILIATION:
-            is_short = len(block.text) < 120
-            features |= {"affiliation in a short line": is_short, "affiliation with a new name": not phrase.levels}
-            return features | {"under courses": sighting.cue == "courses"}
-        if form == Form.TITLE:
+        if sighting.form == Form.AFFILIATION:
+            return features | _of_affiliation(sighting)
+        if sighting.form == Form.TITLE:
             if not phrase.unit:
                 features |= {"title names a department": 1} if min(phrase.levels, default=2) < 2 else self._cues
             return features
         if sighting.cue:
             features[f"under {_merged(sighting.cue)}"] = 1
+        others = self._fields_by_company[id(sighting.company)] - _fieldness(phrase)
+        features["fields in its list"] = _majority(others, len(sighting.company) - 1)
         if block.menu:
             return features | {"in a menu": 1}
-        if form not in _IN_LISTS and sighting.cue == "research":
-            features["stated interests"] = min(len(sighting.company), 3) / 3
-        is_joint = " with " in phrase.name and sighting.cue != "research"
-        return features | self._cues | {"joint degree": is_joint, "form control": block.tag == "label"}
+        of_form = self._of_entry(sighting) if sighting.form in _IN_LISTS else self._of_prose(sighting)
+        return features | self._cues | of_form
 
-    def of_meaning(self, sightings: list[Sighting], meanings: Meanings) -> list[Features]:
-        """A list whose items are mostly fields is a list of fields."""
-
-        def fieldness(phrase: Phrase | None) -> float:
-            return _fieldness(phrase, meanings.of(phrase).field) if phrase else 0
-
-        companies = {id(one.company): one.company for one in sightings}
-        fields_by_company = {key: sum(map(fieldness, company)) for key, company in companies.items()}
-        shapes = {
-            one.block.position: one.block.shape
-            for one in sightings
-            if one.form in _IN_LISTS and fieldness(one.phrase) > 0.5
+    def _of_entry(self, sighting: Sighting) -> Features:
+        block = sighting.block
+        alike = self._entries_by_shape[block.shape] - 1
+        fields = self._fields_by_shape[block.shape] - (block.position in self._field_blocks)
+        return {
+            "fields of its shape": _majority(fields, alike),
+            "alone": alike < 1 and len(sighting.company) < 2,
+            "under a field": block.above in self._field_blocks or _fieldness(sighting.lead) > 0.5,
+            "joint degree": " with " in sighting.phrase.name and sighting.cue != "research",
+            "form control": block.tag == "label",
         }
-        fields_by_shape = Counter(shapes.values())
-        found = []
-        for one in sightings:
-            block, others = one.block, len(one.company) - 1
-            features = {"sounds like a field": _log_odds(meanings.of(one.phrase).field) / 3}
-            features["fields in its list"] = _majority(
-                fields_by_company[id(one.company)] - fieldness(one.phrase), others
-            )
-            if one.form in _IN_LISTS and not block.menu:
-                alike = self._entries_by_shape[block.shape] - 1
-                features["fields of its shape"] = _majority(
-                    fields_by_shape[block.shape] - (block.position in shapes), alike
-                )
-                features["alone"] = alike < 1 and others < 1
-                features["under a field"] = block.above in shapes or fieldness(one.lead) > 0.5
-            elif one.form in (Form.PROSE, Form.NARROWING) and block.above in shapes:
-                features["prose that describes a field"] = self._document.blocks[block.above].rank != 1
-            found.append(features)
-        return found
+
+    def _of_prose(self, sighting: Sighting) -> Features:
+        above = sighting.block.above
+        return {
+            "stated interests": min(len(sighting.company), 3) / 3 if sighting.cue == "research" else 0,
+            "prose that describes a field": above in self._field_blocks and self._blocks[above].rank != 1,
+        }
+
+
+def _of_affiliation(sighting: Sighting) -> Features:
+    return {
+        "affiliation in a short line": len(sighting.block.text) < 120,
+        "affiliation with a new name": not sighting.phrase.levels,
+        "under courses": sighting.cue == "courses",
+    }
 
 
 def _merged(cue: str) -> str:
@@ -97,10 +98,12 @@ def _log_odds(probability: float) -> float:
 
 
 @lru_cache(MEMO_SIZE)
-def _fieldness(phrase: Phrase, by_meaning: float) -> float:
+def _fieldness(phrase: Phrase | None) -> float:
+    if phrase is None:
+        return 0
     if phrase.unit in TEACHING_UNITS:
-        return max(by_meaning, 0.8)
-    return 0.5 if is_listed_phrase(phrase.name, "offices") else by_meaning
+        return max(meaning_of(phrase).field, 0.8)
+    return 0.5 if is_listed_phrase(phrase.name, "offices") else meaning_of(phrase).field
 
 
 def _is_name(phrase: Phrase) -> bool:
@@ -115,6 +118,7 @@ def _of_words(phrase: Phrase, is_english: bool) -> Features:
     is_new = not phrase.levels
     features: Features = {
         "bias": 1,
+        "sounds like a field": _log_odds(meaning_of(phrase).field) / 3,
         "known": not is_new,
         "scholarly words": phrase.scholarly,
         "has a discipline": phrase.has_discipline,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts, page_cues
 from graphsvc.glossary.extraction.lexicon import known_levels
-from graphsvc.glossary.extraction.meaning import Meanings
+from graphsvc.glossary.extraction.meaning import meaning_of
 from graphsvc.glossary.extraction.phrase import TEACHING_UNITS, Phrase
 from graphsvc.glossary.extraction.sightings import Form, Sighting
 from graphsvc.sources.outline import ancestors
@@ -20,7 +20,6 @@ _LIKELY = 0.4  # A less likely sighting is nobody's parent.
 @dataclass(slots=True)
 class _Page:
     document: Document
-    meanings: Meanings
     schools_are_colleges: bool  # As in the United States; elsewhere a school is part of a faculty.
     lists_research: bool
     subjects: list[Sighting] = field(default_factory=list)
@@ -29,12 +28,11 @@ class _Page:
     breadths: dict[int, float] = field(default_factory=dict)  # By list.
 
 
-def place_sightings(sightings: list[Sighting], document: Document, url: str, meanings: Meanings) -> None:
+def place_sightings(sightings: list[Sighting], document: Document, url: str) -> None:
     """Sets `level` and `parent`. The sightings are in the order of the page, so a heading is placed first."""
     host = address_parts(url)[0]
     page = _Page(
         document,
-        meanings,
         schools_are_colleges=host[-1] == "edu" or not url,
         lists_research="research" in page_cues(document, url),
     )
@@ -80,10 +78,10 @@ def _subject_level(phrase: Phrase, in_a_college: bool, page: _Page) -> int:
     if phrase.unit == "school":
         return int(in_a_college or not _is_top_school(phrase, page))
     if phrase.unit:
-        return _unit_level(phrase, in_a_college, page)
+        return _unit_level(phrase, in_a_college)
     if phrase.levels == {0} and not in_a_college:
         return 0
-    return 1 if page.meanings.of(phrase).department > 0.5 else 2
+    return 1 if meaning_of(phrase).department > 0.5 else 2
 
 
 def _is_top_school(phrase: Phrase, page: _Page) -> bool:
@@ -91,7 +89,7 @@ def _is_top_school(phrase: Phrase, page: _Page) -> bool:
     return page.schools_are_colleges and is_wide
 
 
-def _unit_level(phrase: Phrase, in_a_college: bool, page: _Page) -> int:
+def _unit_level(phrase: Phrase, in_a_college: bool) -> int:
     if phrase.unit in _COLLEGES:
         return 0
     if phrase.unit == "department":
@@ -99,7 +97,7 @@ def _unit_level(phrase: Phrase, in_a_college: bool, page: _Page) -> int:
     if phrase.unit == "institute" and in_a_college:
         return 1
     if phrase.unit in ("division", "institute", "program", "chair"):
-        return 1 if page.meanings.of(phrase).department > 0.5 else 2
+        return 1 if meaning_of(phrase).department > 0.5 else 2
     return 2
 
 
@@ -118,9 +116,9 @@ def _level(sighting: Sighting, above: list[Sighting], page: _Page) -> int:
         return 2
     if phrase.unit:
         is_listed = sighting.form != Form.AFFILIATION
-        return _unit_level(phrase, is_listed and bool(context and context.phrase.unit == "faculty"), page)
+        return _unit_level(phrase, is_listed and bool(context and context.phrase.unit == "faculty"))
     if sighting.form in (Form.PROSE, Form.NARROWING):
-        return _prose_level(sighting, context, page)
+        return _prose_level(sighting, context)
     if _heads_departments(sighting, page) and not above and not any(one.level == 0 for one in page.subjects):
         return 0
     return _bare_level(sighting, context, bool(above), page)
@@ -162,7 +160,7 @@ def _bare_level(sighting: Sighting, context: Sighting | None, is_under: bool, pa
     if _is_department(sighting, context, is_under, page):
         return 1
     if context and context.level >= 2:
-        return _level_in_a_laboratory(sighting, context, page)
+        return _level_in_a_laboratory(sighting, context)
     is_one_of_many = sighting.form == Form.LISTED and _LIST_MARK.search(
         sighting.text.replace(sighting.phrase.surface, "")
     )
@@ -172,11 +170,11 @@ def _bare_level(sighting: Sighting, context: Sighting | None, is_under: bool, pa
         and (sighting.block.rank or sighting.block.links or sighting.block.row or is_under)
     ):
         return 2
-    return _narrow_level(sighting, page, 0.5 if is_one_of_many else 0.65)
+    return _narrow_level(sighting, 0.5 if is_one_of_many else 0.65)
 
 
 def _is_department(sighting: Sighting, context: Sighting | None, is_under: bool, page: _Page) -> bool:
-    broad, breadth = page.meanings.of(sighting.phrase).department, _breadth(sighting, page)
+    broad, breadth = meaning_of(sighting.phrase).department, _breadth(sighting, page)
     is_research = sighting.cue == "research" or (page.lists_research and sighting.cue in (None, "topics"))
     if context and context.level >= 2:
         return broad > 0.5 and breadth > 0.5 and not is_research
@@ -187,34 +185,34 @@ def _is_department(sighting: Sighting, context: Sighting | None, is_under: bool,
     return (breadth > 0.5 and broad > 0.2) or (broad > 0.5 and breadth > 0.3 and not is_research)
 
 
-def _level_in_a_laboratory(sighting: Sighting, laboratory: Sighting, page: _Page) -> int:
+def _level_in_a_laboratory(sighting: Sighting, laboratory: Sighting) -> int:
     if min(laboratory.phrase.levels, default=2) < 2:
-        return _narrow_level(sighting, page, 0.5)
+        return _narrow_level(sighting, 0.5)
     return 2 if min(sighting.phrase.levels, default=2) < 2 else 3
 
 
-def _prose_level(sighting: Sighting, context: Sighting | None, page: _Page) -> int:
+def _prose_level(sighting: Sighting, context: Sighting | None) -> int:
     if context and context.level >= 2:
-        return _level_in_a_laboratory(sighting, context, page)
-    return _narrow_level(sighting, page, 0.15 if sighting.form == Form.NARROWING else 0.5)
+        return _level_in_a_laboratory(sighting, context)
+    return _narrow_level(sighting, 0.15 if sighting.form == Form.NARROWING else 0.5)
 
 
-def _narrow_level(sighting: Sighting, page: _Page, topic_from: float) -> int:
-    return 3 if page.meanings.of(sighting.phrase).topic > topic_from else 2
+def _narrow_level(sighting: Sighting, topic_from: float) -> int:
+    return 3 if meaning_of(sighting.phrase).topic > topic_from else 2
 
 
 def _breadth(sighting: Sighting, page: _Page) -> float:
     """How much its list is one of departments, from 0 to 1."""
     if id(sighting.company) not in page.breadths:
-        shares = [_phrase_breadth(phrase, page) for phrase in sighting.company if phrase and phrase.promising]
+        shares = [_phrase_breadth(phrase) for phrase in sighting.company if phrase and phrase.promising]
         page.breadths[id(sighting.company)] = sum(shares) / max(len(shares), 1)
     return page.breadths[id(sighting.company)]
 
 
-def _phrase_breadth(phrase: Phrase, page: _Page) -> float:
+def _phrase_breadth(phrase: Phrase) -> float:
     if phrase.unit:
         return phrase.unit in TEACHING_UNITS
-    return page.meanings.of(phrase).department * (1 if phrase.levels else 0.5)
+    return meaning_of(phrase).department * (1 if phrase.levels else 0.5)
 
 
 def _parent(sighting: Sighting, above: list[Sighting], page: _Page) -> Sighting | None:

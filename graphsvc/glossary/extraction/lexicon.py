@@ -1,5 +1,6 @@
 """What the word lists and the backbone know of a word or a label."""
 
+from collections import defaultdict
 from enum import Enum
 from functools import cache, lru_cache
 
@@ -69,7 +70,16 @@ def word_languages(word: str) -> frozenset[str]:
 
 def known_levels(label: str) -> frozenset[int]:
     """The levels at which the backbone or the example phrases have this label."""
-    return frozenset({entry.level for entry in backbone().find(label)} | _example_levels().get(label_key(label), set()))
+    return _levels_by_key().get(label_key(label), frozenset())
+
+
+@cache
+def telltale_words() -> frozenset[str]:
+    """Words that are in no field's name and open no unit's."""
+    openings = " ".join(words("unit-openings")).split()
+    singular = words("not-fields") - _words_of_known_fields() - {*openings, *words("function-words"), "i"}
+    plural = (f"{word}s" for word in singular)
+    return singular | {word for word in plural if word_kind(word) == Word.FOREIGN_TO_FIELDS} - _words_of_known_fields()
 
 
 def is_listed_phrase(label: str, name: str) -> bool:
@@ -82,12 +92,12 @@ def _keys(name: str) -> frozenset[str]:
 
 
 @cache
-def _example_levels() -> dict[str, set[int]]:
-    levels: dict[str, set[int]] = {}
-    for level, name in enumerate(PHRASES_BY_LEVEL):
-        for key in _keys(f"phrases/{name}"):
-            levels.setdefault(key, set()).add(level)
-    return levels
+def _levels_by_key() -> dict[str, frozenset[int]]:
+    examples = ((phrase, level) for level, name in enumerate(PHRASES_BY_LEVEL) for phrase in words(f"phrases/{name}"))
+    levels: dict[str, set[int]] = defaultdict(set)
+    for name, level in (*examples, *((name, entry.level) for entry in backbone() for name in entry.names)):
+        levels[label_key(name)].add(level)
+    return {key: frozenset(found) for key, found in levels.items()}
 
 
 @cache

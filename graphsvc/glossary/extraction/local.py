@@ -5,20 +5,18 @@ from functools import lru_cache
 
 from graphsvc.glossary.extraction.cues import title_parts
 from graphsvc.glossary.extraction.descriptions import describing_sentences
-from graphsvc.glossary.extraction.features import Features, PageFeatures
+from graphsvc.glossary.extraction.features import Features, features_of
 from graphsvc.glossary.extraction.hierarchy import place_sightings
 from graphsvc.glossary.extraction.lexicon import MEMO_SIZE
-from graphsvc.glossary.extraction.meaning import Meanings, meanings_of
 from graphsvc.glossary.extraction.phrase import TEACHING_UNITS, Phrase
 from graphsvc.glossary.extraction.sightings import Form, Sighting, find_sightings
-from graphsvc.glossary.extraction.weights import Weights, priors, probability, shipped
+from graphsvc.glossary.extraction.weights import Weights, probability, shipped
 from graphsvc.glossary.mention import Mention, PageTerms
 from graphsvc.sources.page import Page
 from graphsvc.sources.segment import Document
 
 CONFIDENT = 0.5  # `graphsvc extract` prints mentions from here up.
 DOUBTFUL = 0.25  # Less likely ones are not returned at all.
-_WORTH_EMBEDDING = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,27 +27,11 @@ class Reading:
     document: Document
     sightings: list[Sighting]
     features: list[Features]
-    meanings: Meanings
 
 
 def read_page(page: Page, document: Document) -> Reading:
-    """Judges every sighting by its words and place, and only those that stand a chance by their embedding too."""
     sightings = find_sightings(document, page.url)
-    if not sightings:
-        return Reading(page, document, [], [], Meanings())
-    features = PageFeatures(document, page.url)
-    of_form = [features.of_form(sighting) for sighting in sightings]
-    guessed = features.of_meaning(sightings, Meanings())
-    hopeful = [
-        (sighting, known)
-        for sighting, known, guess in zip(sightings, of_form, guessed, strict=True)
-        if probability(known | guess, priors()) >= _WORTH_EMBEDDING
-    ]
-    meanings = meanings_of(sighting.phrase for sighting, _ in hopeful)
-    of_meaning = features.of_meaning(sightings, meanings) if meanings else guessed
-    by_sighting = dict(zip(map(id, sightings), of_meaning, strict=True))
-    judged = [known | by_sighting[id(sighting)] for sighting, known in hopeful]
-    return Reading(page, document, [sighting for sighting, _ in hopeful], judged, meanings)
+    return Reading(page, document, sightings, features_of(sightings, document, page.url) if sightings else [])
 
 
 def page_terms(reading: Reading, weights: Weights | None = None, floor: float = DOUBTFUL) -> PageTerms:
@@ -58,7 +40,7 @@ def page_terms(reading: Reading, weights: Weights | None = None, floor: float = 
     for sighting, features in zip(reading.sightings, reading.features, strict=True):
         sighting.confidence = round(probability(features, weights or shipped("weights")), 3)
     placed = [sighting for sighting in reading.sightings if sighting.confidence >= DOUBTFUL]
-    place_sightings(placed, document, page.url, reading.meanings)
+    place_sightings(placed, document, page.url)
     site_names = " | ".join([*title_parts(document.title)[1:], document.site_name])
     # A main heading is sighted both as a line and as the page's subject.
     best = {

@@ -1,19 +1,23 @@
-"""How much a phrase sounds like a field, and how narrow a one, whatever page it is on."""
+"""How much a phrase sounds like a field, and how narrow a one, whatever page it is on.
 
-from collections.abc import Iterable, Iterator
+The classifiers are linear in the mean of a phrase's word embeddings, so each word's part is worked out when they are
+fitted. That is as accurate as embedding the phrase, and extraction needs no model.
+"""
+
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
-from graphsvc.glossary.extraction.lexicon import MEMO_SIZE
+from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, word_kind
 from graphsvc.glossary.extraction.phrase import Phrase
 from graphsvc.glossary.extraction.weights import logistic, shipped
-
-if TYPE_CHECKING:
-    from graphsvc.language.embeddings import Vectors
+from graphsvc.language.normalise import word_key
 
 QUESTIONS = ("field", "department", "topic")
 _TOPIC_SHARE = {frozenset({3}): 1, frozenset({2, 3}): 0.55}
+# Log-odds for each question that a word adds when it has no scores of its own. A rare word is a narrow one.
+_TECHNICAL_WORD, _PLAIN_WORD = (2.0, -1.0, 1.0), (-1.0, -1.0, 1.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,48 +29,25 @@ class Meaning:
     topic: float  # If narrower than a department: narrower than a research area too.
 
 
-class Meanings(dict[str, Meaning]):
-    """Those of one page's likely phrases. The others are guessed, whatever this process has seen on other pages."""
-
-    def of(self, phrase: Phrase) -> Meaning:
-        return self.get(phrase.name) or guess(phrase)
-
-
-_learned: dict[str, Meaning] = {}
-
-
 @lru_cache(MEMO_SIZE)
-def guess(phrase: Phrase) -> Meaning:
-    """From the word lists alone."""
+def meaning_of(phrase: Phrase) -> Meaning:
     if phrase.levels:
         return Meaning(0.97, float(min(phrase.levels) <= 1), _TOPIC_SHARE.get(phrase.levels, 0))
-    field = 0.15 + 0.55 * phrase.scholarly + 0.2 * phrase.has_discipline
-    return Meaning(field, 0.5 * phrase.has_discipline, 0.5)
+    fitted = shipped("words")
+    rows = [fitted["words"].get(word) or _unfitted(word) for word in phrase.words]
+    shares, length = word_shares(phrase.words), math.log(len(rows))
+    scores = (
+        slope * length + sum(share * row[question] for share, row in zip(shares, rows, strict=True))
+        for question, slope in enumerate(fitted["length"])
+    )
+    return Meaning(*map(logistic, scores))
 
 
-def meanings_of(phrases: Iterable[Phrase]) -> Meanings:
-    """An embedding is the dearest step of extraction, so a process makes each one once."""
-    texts = {phrase.name: phrase.name.lower().replace(" & ", " and ") for phrase in phrases if not phrase.levels}
-    found = {text: _learned.get(text) for text in texts.values()}
-    if new := [text for text, meaning in found.items() if meaning is None]:
-        if len(_learned) > MEMO_SIZE:
-            _learned.clear()
-        found |= (classified := dict(zip(new, _classify(new), strict=True)))
-        _learned.update(classified)
-    return Meanings({name: meaning for name, text in texts.items() if (meaning := found[text])})
+def word_shares(words: Sequence[str]) -> list[float]:
+    """The last word, usually the noun, counts for more."""
+    return [weight / (len(words) + 0.5) for weight in [*[1.0] * (len(words) - 1), 1.5]]
 
 
-def _classify(texts: list[str]) -> Iterator[Meaning]:
-    from graphsvc.language.embeddings import embed
-
-    slopes, intercepts = _classifiers()
-    for vector in embed(texts, threads=1):
-        yield Meaning(*(round(logistic(score), 3) for score in (slopes @ vector + intercepts).tolist()))
-
-
-@cache
-def _classifiers() -> "tuple[Vectors, Vectors]":
-    import numpy as np
-
-    rows = np.array([shipped("phrases")[question] for question in QUESTIONS], np.float32)
-    return rows[:, 1:], rows[:, 0]
+def _unfitted(word: str) -> Sequence[float]:
+    singular: list[float] | None = shipped("words")["words"].get(word_key(word))
+    return singular or (_TECHNICAL_WORD if word_kind(word) in SCHOLARLY else _PLAIN_WORD)

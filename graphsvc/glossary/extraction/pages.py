@@ -1,6 +1,8 @@
 """Extraction over many pages, on all cores or a cluster."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -36,10 +38,23 @@ def extract_pages(
 
 def _each_page(finish: Callable[[Reading], Result], pages: list[Page | SetAside]) -> list[Result | SetAside]:
     results: list[Result | SetAside] = []
-    for page in pages:
-        if isinstance(page, SetAside):
-            results.append(page)
-        else:
-            document = segment(page)
-            results.append(document if isinstance(document, SetAside) else finish(read_page(page, document)))
+    with _collector_paused():
+        for page in pages:
+            if isinstance(page, SetAside):
+                results.append(page)
+            else:
+                document = segment(page)
+                results.append(document if isinstance(document, SetAside) else finish(read_page(page, document)))
     return results
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A chunk makes many objects and no cycles. Searching them for cycles took a tenth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

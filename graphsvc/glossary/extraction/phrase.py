@@ -12,6 +12,7 @@ from graphsvc.glossary.extraction.lexicon import (
     is_listed_phrase,
     known_levels,
     listed,
+    telltale_words,
     word_kind,
     word_languages,
     words,
@@ -76,7 +77,7 @@ _AND = {"de": "und", "es": "y", "fr": "et", "it": "e", "pt": "e"}
 @lru_cache(MEMO_SIZE)
 def read_phrase(text: str) -> Phrase | None:
     """None for a text that cannot name a field."""
-    if len(text) > LONGEST:
+    if len(text) > LONGEST or _is_plainly_no_field(text):
         return None
     surface = _NUMBERING.sub("", text).rstrip(" .,:;*/»›>→-–—")
     if surface.count("]") > surface.count("["):
@@ -97,6 +98,11 @@ def read_phrase(text: str) -> Phrase | None:
     return Phrase(surface, name, label_key(name), unit, content, levels, scholarly, Word.DISCIPLINE in kinds)
 
 
+def _is_plainly_no_field(text: str) -> bool:
+    """Most of a page's lines end here, at the cost of one set look-up."""
+    return not telltale_words().isdisjoint(text.partition("(")[0].partition("[")[0].lower().split())
+
+
 def _is_ruled_out(every: list[str]) -> bool:
     kinds = [word_kind(word) for word in every]
     if Word.FOREIGN_TO_FIELDS in kinds or kinds[0] == Word.JOINING or kinds[-1] == Word.JOINING:
@@ -106,9 +112,10 @@ def _is_ruled_out(every: list[str]) -> bool:
 
 
 def _without_unit(text: str) -> tuple[str, str | None]:
-    if opening := _openings().match(fold(text)):
+    folded = fold(text)
+    if opening := _openings().match(folded):
         return " ".join(text.split()[len(opening[1].split()) :]), word_pairs("extraction/unit-openings")[opening[1]]
-    name, unit = strip_unit(text)
+    name, unit = strip_unit(text) if _unit_words().search(folded) else (text, None)
     if unit is None or text.lower().endswith("departments"):
         return re.sub(r"^[Tt]he ", "", text), None
     if text.endswith(name):
@@ -163,6 +170,11 @@ def _plain(word: str) -> str:
 @cache
 def _proper_words() -> dict[str, str]:
     return {word.lower(): word for word in words("proper")}
+
+
+@cache
+def _unit_words() -> re.Pattern[str]:
+    return re.compile("|".join(sorted({fold(word) for word in word_pairs("labels/units")})))
 
 
 @cache

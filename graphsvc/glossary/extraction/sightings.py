@@ -15,6 +15,7 @@ from graphsvc.sources.blocks import Block
 from graphsvc.sources.segment import Document
 
 _LONGEST_LIST = 600
+_CLAUSE_WORDS = frozenset(("is", "are", "was", "will", "has", "have", "you", "we", "that", "be", "can"))
 
 
 class Form(StrEnum):
@@ -145,6 +146,8 @@ class _Line:
 
 @lru_cache(MEMO_SIZE)
 def _read_line(text: str, bold: str, surely_a_list: bool) -> _Line:
+    if len(text) > LONGEST + _LONGEST_LIST:
+        text = text[: LONGEST + _LONGEST_LIST + 2]  # Only the lead of a long block can be a name.
     lead, rest = split_lead(text)
     if bold and bold != text and text.startswith(bold) and (not lead or len(lead) > len(bold)):
         after = text[len(bold) :].lstrip(" .:-–—")
@@ -154,7 +157,7 @@ def _read_line(text: str, bold: str, surely_a_list: bool) -> _Line:
     if len(lead) > LONGEST or (topics_in(text) and not read_phrase(lead or text) and not text.startswith(f"{lead}:")):
         return _Line()
     head = read_phrase(lead) if lead and not cue else None
-    if len(rest) > _LONGEST_LIST or ". " in rest[LONGEST // 2 :]:
+    if len(rest) > _LONGEST_LIST or ". " in rest[LONGEST // 2 :] or (cue != "research" and _is_clause(rest)):
         return _Line(head)
     parts = split_line(rest, surely_a_list or cue == "research" or bool(head and head.promising))
     if not lead and len(parts) == 1:
@@ -163,6 +166,10 @@ def _read_line(text: str, bold: str, surely_a_list: bool) -> _Line:
     items = tuple(map(read_phrase, parts))
     is_sentence = 2 * sum(item is None for item in items) > len(items) or any(part.count(" ") > 9 for part in parts)
     return _Line(head, Form.LEAD, () if is_sentence and cue != "research" else items, cue)
+
+
+def _is_clause(text: str) -> bool:
+    return len(text) > LONGEST // 2 and not _CLAUSE_WORDS.isdisjoint(text.split())
 
 
 def _is_mostly_promising(company: tuple[Phrase | None, ...]) -> bool:

@@ -1,7 +1,6 @@
 """The fitted weights that ship in `ontology/extraction/`. `scripts/fit_extraction.py` writes them."""
 
 import math
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -17,11 +16,6 @@ Weights = Mapping[str, float]
 @cache
 def shipped(name: str) -> Any:
     return orjson.loads((FOLDER / f"{name}.json").read_bytes())
-
-
-@cache
-def priors() -> dict[str, float]:
-    return tomllib.loads((FOLDER / "priors.toml").read_text(encoding="utf-8"))
 
 
 def logistic(score: float) -> float:
