@@ -1,5 +1,6 @@
 """A web of any host names on one loopback server, for the crawler's tests and benchmark."""
 
+import ssl
 import threading
 import time
 from collections.abc import Callable
@@ -30,13 +31,15 @@ class Asked:
 class Web:
     """`replies` holds, by host and path, a reply, a page's text, or a function of the request."""
 
-    def __init__(self) -> None:
+    def __init__(self, tls: ssl.SSLContext | None = None) -> None:
         self.replies: dict[str, Reply | str | Callable[[Asked], Reply | str]] = {}
         self.otherwise: Callable[[Asked], Reply | str] = lambda asked: Reply(status=404)
         self.addresses: dict[str, list[str]] = {}  # What a name resolves to, if not to loopback.
         self.asked: list[Asked] = []
         self.aimed_at: list[str] = []  # The IP address that each request named. All go to loopback instead.
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.port = self._server.server_port
 
     def __enter__(self) -> "Web":

@@ -1,6 +1,7 @@
 """Web addresses: their one spelling, and the institution and site that they belong to."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from ipaddress import ip_address
@@ -54,6 +55,11 @@ def origin_of(url: str) -> str:
     return "/".join(url.split("/", 3)[:3])
 
 
+def institution_name(text: str) -> str:
+    """Two spellings that look the same must not count as two institutions."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def is_ip_address(host: str) -> bool:
     try:
         ip_address(host)
@@ -87,7 +93,7 @@ class Site:
         if start is None or "@" in address.split("//")[-1].split("/")[0]:
             place = f"{where}: " if where else ""
             raise InputError(f"{place}'{address}' is not a web address. Write it like https://www.college.example/.")
-        return cls(start, institution or registrable_domain(host_of(start)))
+        return cls(start, institution_name(institution) or registrable_domain(host_of(start)))
 
     @property
     def domain(self) -> str:

@@ -16,7 +16,7 @@ from weakref import finalize
 import zstandard
 
 from graphsvc.errors import GraphsvcError, InputError
-from graphsvc.sources.addresses import host_of, registrable_domain
+from graphsvc.sources.addresses import host_of, institution_name, registrable_domain
 from graphsvc.sources.listing import MAX_PAGE_BYTES, Listing, charset_of, may_be_html
 from graphsvc.sources.page import SetAside
 from graphsvc.system.files import read_jsonl
@@ -61,7 +61,7 @@ def list_jsonl(path: Path, spool: Spool) -> Iterator[Listing | SetAside]:
             raise InputError(f"{where}: has no html or text. Each line needs url, and html or text.")
         if not url or not (institution or host_of(url)):
             raise InputError(f"{where}: '{url}' is not a web address.")
-        institution = institution or registrable_domain(host_of(url))
+        institution = institution_name(institution) or registrable_domain(host_of(url))
         if (status := str(record.get("http_status") or 200)) != "200":
             yield SetAside(institution, url, f"HTTP {status}")
             continue

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from graphsvc.errors import InputError
-from graphsvc.sources.addresses import host_of, is_domain, is_url, registrable_domain
+from graphsvc.sources.addresses import host_of, institution_name, is_domain, is_url, registrable_domain
 from graphsvc.sources.listing import MAX_PAGE_BYTES, Listing
 from graphsvc.sources.page import SetAside
 from graphsvc.system.tables import Row, read_table
@@ -33,8 +33,9 @@ def list_folder(folder: Path) -> Iterator[Listing | SetAside]:
     pages = [file for file, path in files.items() if file in rows or _is_html(path)]
     if others := sorted(files.keys() - pages - {MANIFEST}):
         log.info("%s: passed over %d files that are not HTML, such as %s", folder, len(others), others[0])
-    for file in pages:
-        yield _listing(file, files[file], rows.get(file), folder.name)
+    listings = [_listing(file, files[file], rows.get(file), folder.name) for file in pages]
+    _warn_of_split_folders(folder, listings)
+    yield from listings
 
 
 def list_file(path: Path) -> Listing | None:
@@ -43,12 +44,22 @@ def list_file(path: Path) -> Listing | None:
     return _listing(file, str(path), rows.get(file), path.parent.name) if file in rows or _is_html(str(path)) else None
 
 
+def _warn_of_split_folders(folder: Path, listings: list[Listing]) -> None:
+    institutions = defaultdict(set)
+    for listing in listings:
+        institutions[listing.file.partition("/")[0] if "/" in listing.file else folder.name].add(listing.institution)
+    for top, names in sorted(institutions.items()):
+        if top in names and len(names) > 1:
+            message = "%s: the pages of %s count as the institutions %s. If they are one, say so in %s."
+            log.warning(message, folder, top, ", ".join(sorted(names)), MANIFEST)
+
+
 def _is_html(path: str) -> bool:
     return path.lower().endswith(_HTML_SUFFIXES) or bool(_HTML_START.match(_head(path, 2048)))
 
 
 def _listing(file: str, path: str, row: Row | None, folder_name: str) -> Listing:
-    institution, url = (row["institution"], row["url"]) if row else ("", "")
+    institution, url = (institution_name(row["institution"]), row["url"]) if row else ("", "")
     if url and not is_url(url) and is_domain(host_of(url)) and "://" not in url:
         url = f"https://{url}"
     url = url or _stated_address(path)
@@ -67,6 +78,8 @@ def _walk(folder: Path, prefix: str = "", deep: bool = True, above: tuple[Path, 
             entries = {entry.name: entry for entry in scan if not entry.name.startswith((".", "__MACOSX"))}
     except OSError as error:
         raise InputError(f"{folder}: cannot be read ({error.strerror}).") from error
+    if above and "glossary.ttl" in entries:
+        return  # An earlier build's report is no source.
     for name, entry in entries.items():
         if not entry.is_dir():
             if entry.is_file() or not Path(entry.path).exists():  # Opening a pipe would wait for ever.

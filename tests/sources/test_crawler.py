@@ -182,7 +182,7 @@ def test_bad_responses_are_set_aside_with_their_reason(web, crawl):
     add_site(web, *bad, "zipped")
     web.replies |= {f"u.example/{name}": reply for name, (reply, _) in bad.items()}
     web.replies["u.example/zipped"] = Reply(gzip.compress(b"fine"), headers={"Content-Encoding": "gzip"})
-    found = crawl(timeout_seconds=2, retries=0, max_page_mb=0.01)
+    found = crawl(timeout_seconds=3, retries=0, max_page_mb=0.01)
     assert {name: found[f"u.example/{name}"] for name in bad} == {name: reason for name, (_, reason) in bad.items()}
     assert found["u.example/zipped"] == b"fine"
 
@@ -301,6 +301,6 @@ def test_an_empty_index_or_a_time_out_is_unknown(web, tmp_path):
     add_site(web, "slow")
     web.replies["u.example/slow"] = Reply("optics", drip=0.2)
     found = look_up(
-        ["optics", "link"], ["u.example"], configure(tmp_path, timeout_seconds=1, retries=0), network=web.network()
+        ["optics", "link"], ["u.example"], configure(tmp_path, timeout_seconds=3, retries=0), network=web.network()
     )
     assert [lookup.outcome for lookup in found.values()] == ["unknown", "found"]

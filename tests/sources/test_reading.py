@@ -36,6 +36,8 @@ def test_the_institution_is_the_manifests_else_the_domain_else_the_top_folder(tm
         "x/c.html": canonical("https://www.maths.gamma.ac.uk/c"),
         "Delta/deep/d.html": canonical("/relative"),
         "cs.epsilon.example/page": "<!DOCTYPE html>e",
+        "out/glossary.ttl": "",
+        "out/report.html": "an earlier build",
         "Delta/logo.png": b"\x89PNG",
     }
     found = [page.institution for page in read_sources([save(tmp_path, files)])]
@@ -47,6 +49,11 @@ def test_a_manifest_from_a_windows_spreadsheet_reads_like_a_clean_one(tmp_path):
     gone, page = read_sources([save(tmp_path, {"Manifest.csv": manifest, "x/a.html": "a"})])
     assert (page.institution, page.file) == ("Universität", "x/a.html")
     assert gone == SetAside("U", "gone.html", "in the manifest but not in the folder")
+
+
+def test_a_folder_whose_pages_fall_to_two_institutions_is_pointed_out(tmp_path, caplog):
+    read_sources(save(tmp_path, {"U/a.html": canonical("https://u.example/"), "U/b.html": "b"}))
+    assert "count as the institutions U, u.example" in caplog.text
 
 
 def test_unusable_pages_are_set_aside(tmp_path):

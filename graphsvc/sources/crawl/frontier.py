@@ -10,7 +10,7 @@ from graphsvc.sources.addresses import host_of
 # A round is chosen before any of it is fetched, so which pages are taken does not depend on which host answers first.
 ROUND = 16
 ROUND_PER_HOST = 8
-YIELD_WEIGHT = 8.0
+YIELD_WEIGHT = 3.0
 PRIOR = 2.0  # In pages: the weight of what was believed before any was seen.
 
 Section = tuple[str, str]  # A host, and a top folder on it.

@@ -8,10 +8,10 @@ from graphsvc.language.normalise import fold, label_key, strip_unit
 from graphsvc.language.vocabulary import backbone
 from graphsvc.system.resources import word_lines, word_list
 
+NEW_FIELD = 6.0  # For the first address that is linked by a field's name.
 _WORD = re.compile(r"[^\W\d_]+")
 _DATE = re.compile(r"/(19|20)\d\d([/-]|$)")
 _WEIGHTS = {"crawl/units": 3.0, "crawl/research": 1.5, "crawl/elsewhere": -3.0}
-_KNOWN_FIELD = 3.0
 _ASIDE = re.compile(r"\(.*")
 _LONGEST_NAME = 9  # Words. A longer link text is a headline.
 
@@ -26,6 +26,15 @@ def is_worth_asking(url: str) -> bool:
 
 def promise(url: str, text: str) -> float:
     return _of_address(url) + _of_text(text)
+
+
+@lru_cache(maxsize=65536)
+def field_named(text: str) -> str | None:
+    """The key of the backbone's field that a link's text names, as in "Dept. of Physics (PHYS)"."""
+    if len(text.split()) > _LONGEST_NAME:
+        return None
+    name, _ = strip_unit(_ASIDE.sub("", text))
+    return label_key(name) if name and backbone().find(name) else None
 
 
 def unit_names(body: bytes) -> set[str]:
@@ -53,10 +62,7 @@ def _of_address(url: str) -> float:
 
 @lru_cache(maxsize=65536)
 def _of_text(text: str) -> float:
-    if len(text.split()) > _LONGEST_NAME:
-        return -1
-    name, _ = strip_unit(_ASIDE.sub("", text))
-    return _cues(text) + _KNOWN_FIELD * bool(name and backbone().find(name))
+    return -1 if len(text.split()) > _LONGEST_NAME else _cues(text)
 
 
 def _cues(text: str) -> float:

@@ -7,13 +7,14 @@ from graphsvc.sources.addresses import Site, normal_url, origin_of
 from graphsvc.sources.crawl.fetcher import Fetcher, Session
 from graphsvc.sources.crawl.frontier import Frontier, Lead
 from graphsvc.sources.crawl.links import page_links, sitemap_links
-from graphsvc.sources.crawl.promise import is_worth_asking, promise, unit_names
+from graphsvc.sources.crawl.promise import NEW_FIELD, field_named, is_worth_asking, promise, unit_names
 from graphsvc.sources.listing import fault_of
 from graphsvc.sources.visits import Visit
 
 log = logging.getLogger(__name__)
 
 ADDRESSES_PER_PAGE = 5  # Dead links and duplicates are not pages, but they too have an end.
+DEPTH_COST = 0.2
 MAX_SITEMAPS = 50
 SITEMAPS_PER_HOST = 10
 PAGES_PER_REPORT = 100
@@ -24,6 +25,7 @@ class Walk:
         self._site, self._settings, self._snapshots = site, session.settings, session.snapshots
         self._origins: set[str] = set()
         self._sitemaps: set[str] = set()
+        self._address_of_field: dict[str, str] = {}
         self.fetcher = Fetcher(site, session)
         self.frontier = Frontier()
         self.pages: dict[str, Visit] = {}  # By body, so that a page under several addresses counts once.
@@ -52,14 +54,17 @@ class Walk:
         if len(self.pages) % PAGES_PER_REPORT == 0:
             log.info("%s: %d pages", self._site.domain, len(self.pages))
         body = self._snapshots.get(visit.sha256)
-        self.frontier.credit(lead.url, unit_names(body))
-        if lead.depth < self._settings.max_depth and not fault_of(body):
-            for url, text in page_links(visit.url, body, visit.charset):
+        links = [] if fault_of(body) else list(page_links(visit.url, body, visit.charset))
+        self.frontier.credit(lead.url, unit_names(body) | {field for _, text in links if (field := field_named(text))})
+        if lead.depth < self._settings.max_depth:
+            for url, text in links:
                 self._offer(url, text, lead.depth + 1)
 
     def _offer(self, url: str, text: str, depth: int) -> None:
         if self._site.holds(url) and is_worth_asking(url):
-            self.frontier.add(url, promise(url, text) - 0.2 * depth, depth)
+            field = field_named(text)
+            first = field is not None and self._address_of_field.setdefault(field, url) == url
+            self.frontier.add(url, promise(url, text) + NEW_FIELD * first - DEPTH_COST * depth, depth)
 
     async def _read_sitemaps(self, origin: str) -> None:
         rules, _ = await self.fetcher.robots(origin)
