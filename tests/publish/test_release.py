@@ -9,7 +9,7 @@ import pytest
 from graphsvc.errors import GraphsvcError
 from graphsvc.publish.scheme import Label
 from graphsvc.publish.verification import verify_release
-from tests.publish.samples import COUNTS, HOSTILE, SMALL, changed, release
+from tests.publish.samples import COUNTS, DOUBTS, HOSTILE, SMALL, changed, release
 
 FILES = ["glossary.ttl", "report.html", "manifest.sig", "manifest.json"]
 LATER = changed(SMALL, "optics", label=Label("photonics"))
@@ -31,7 +31,10 @@ def test_the_manifest_records_the_run_the_counters_and_a_sample_of_evidence(tmp_
 def test_no_file_holds_a_secret_or_a_folder_of_this_machine(tmp_path):
     model = {"api_key": "hunter2", "api_base": "https://ada:hunter2@llm.example/v1", "input_tokens": 7}
     inputs = {"/home/ada/a/pages": "01", "/home/ada/b/pages": "02"}
-    out = release(tmp_path, HOSTILE, run={"model": model, "inputs": inputs, "reference": [tmp_path / "terms.csv"]})
+    doubts = [replace(DOUBTS[0], quote="Lasers (https://ada:hunter2@example.edu/)")]
+    out = release(
+        tmp_path, HOSTILE, doubts=doubts, run={"model": model, "inputs": inputs, "reference": [tmp_path / "terms.csv"]}
+    )
     everything = b"".join(path.read_bytes() for path in out.iterdir())
     assert [secret for secret in ("hunter2", "/ada", "\\ada", tmp_path.name) if secret.encode() in everything] == []
     assert json.loads((out / "manifest.json").read_bytes())["run"] == {

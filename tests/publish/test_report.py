@@ -11,6 +11,7 @@ from tests.publish.samples import HOSTILE, HOSTILE_TEXTS, generated, release
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 VIEWS = ["Browse", "Picture", "Institutions", "Funnel", "Review"]
+expect.set_options(timeout=30_000)  # A busy machine is slow, not wrong.
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH")
 
 

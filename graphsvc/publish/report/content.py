@@ -1,10 +1,11 @@
 """What the report shows, as compact JSON. `assets/glossary.js` reads it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
-from graphsvc.publish.addresses import namespace, public_page
+from graphsvc.publish.addresses import namespace, public_page, without_credentials
 from graphsvc.publish.scheme import LEVEL_NAMES, Concept, Doubt, Scheme, StageCount
 from graphsvc.publish.wording import definition_pages
 
@@ -33,7 +34,10 @@ def report_content(
         "stages": [
             [count.stage, count.kept, sorted(count.dropped.items()), sorted(count.counters.items())] for count in counts
         ],
-        "doubts": sorted(doubts, key=lambda doubt: (-doubt.weight, doubt.id, doubt.kind, doubt.other_id)),
+        "doubts": [
+            replace(doubt, quote=without_credentials(doubt.quote)) if "@" in doubt.quote else doubt
+            for doubt in sorted(doubts, key=lambda doubt: (-doubt.weight, doubt.id, doubt.kind, doubt.other_id))
+        ],
         "run": {name: _abridged(value) for name, value in run.items()},
     }
 

@@ -44,7 +44,7 @@ function conceptFacts(concept) {
     "dl", { class: "facts" },
     fact(number(concept.institutions.length), plural(concept.institutions.length, "institution")),
     fact(number(concept.evidenceCount), `${plural(concept.evidenceCount, "piece")} of evidence`),
-    fact(percent(concept.confidence), "confidence as a field"),
+    !concept.inferred && fact(percent(concept.confidence), "confidence as a field"),
     concept.parent && fact(percent(concept.parentConfidence), "confidence in its parent"),
   );
 }

@@ -66,7 +66,7 @@ function drawRow(concept, top) {
 
 function marked(label) {
   const folded = fold(label);
-  const word = folded.length === label.length && tree.words.find((sought) => folded.includes(sought));
+  const word = folded.length === label.length && [tree.words.join(" "), ...tree.words].find((sought) => folded.includes(sought));
   if (!word) return label;
   const [start, end] = [folded.indexOf(word), folded.indexOf(word) + word.length];
   return [label.slice(0, start), element("mark", {}, label.slice(start, end)), label.slice(end)];
