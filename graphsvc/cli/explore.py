@@ -133,7 +133,8 @@ def _story_lines(story: "Story", most: int | None) -> Iterator[str]:
         what = " ".join(
             filter(None, (made["action"], repr(made["label"]), made["other_label"] and repr(made["other_label"])))
         )
-        yield f"    {made['id']}  {'undone: ' * made['undone']}{what}  ({made['who']}, {made['when']}) {made['why']}".rstrip()
+        credit = ", ".join(filter(None, (made["who"], made["when"], made["why"])))
+        yield f"    {made['id']}  {'undone: ' * made['undone']}{what}  ({credit})"
     yield from [f"  Evidence ({len(story.evidence)})"] if story.evidence else []
     for evidence in story.evidence[:most]:
         yield f'    "{evidence["text"]}"'

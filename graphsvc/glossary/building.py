@@ -138,7 +138,7 @@ def _release(run: _Run, ledger: Ledger, given: PublishSettings, output: Path | N
     earlier = next(iter(graph.read("glossary/run")), {})
     publishing = given.model_dump() | earlier | given.model_dump(exclude_unset=True)
     decisions = stored_decisions(graph)
-    curated = replay(pipeline.drafts.values(), decisions, pipeline.embed)
+    curated = replay(pipeline.drafts.values(), decisions, pipeline.advisor)
     released = released_after_build(curated, stored_released(graph))
     baseline = Baseline(tuple(pipeline.drafts.values()), proposed_merges(pipeline.pooled), released)
     concepts = curated.concepts.values()

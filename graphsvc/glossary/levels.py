@@ -8,10 +8,9 @@ from graphsvc.glossary.draft import LEVELS, Candidate, Draft
 from graphsvc.language.normalise import label_key
 from graphsvc.language.vocabulary import backbone
 
-# An institution has one vote. One that names a unit outvotes the backbone, but for the common colleges, on
-# which many departments depend.
+# An institution has one vote. One that names a unit outvotes the backbone.
 NAMED_UNIT_VOTE = 2.5
-BACKBONE_VOTES = (6.0, 2.2, 2.2, 2.2)
+BACKBONE_VOTE = 2.2
 
 
 def voted_level(label: str, candidates: Sequence[Candidate]) -> int:
@@ -25,18 +24,28 @@ def voted_level(label: str, candidates: Sequence[Candidate]) -> int:
         for level in LEVELS:
             votes[level] += weight * sum(candidate.level_votes[level] for candidate in own) / total
     if known := backbone().find(label):
-        level = min(entry.level for entry in known)
-        votes[level] += BACKBONE_VOTES[level]
+        usual = min(entry.level for entry in known)
+        # Many departments depend on a common college, so one institution that has it as a college is enough.
+        if usual == 0 and any(candidate.named_unit and candidate.level_votes[0] for candidate in candidates):
+            return 0
+        votes[usual] += BACKBONE_VOTE
     return votes.index(max(votes))
 
 
-def below_their_parents(drafts: Sequence[Draft]) -> list[Draft]:
-    """A term that the pages file under one of its own level goes a level down, unless its level is firm."""
+def settle_levels(drafts: Sequence[Draft]) -> list[Draft]:
+    """Takes a term one level down where the pages as a whole do not bear out its vote."""
     levels = {name: draft.level for draft in drafts for name in draft.names}
-    lowered = []
+    with_children = {label_key(candidate.parent) for draft in drafts for candidate in draft.candidates}
+    settled = []
     for draft in drafts:
+        named = any(candidate.named_unit for candidate in draft.candidates)
         parents = Counter(levels.get(label_key(c.parent)) for c in draft.candidates if c.parent)
-        firm = any(candidate.named_unit for candidate in draft.candidates) or backbone().find(draft.label.text)
-        beside = 2 * parents[draft.level] > len(draft.candidates) and draft.level < max(LEVELS)
-        lowered.append(replace(draft, level=draft.level + 1) if beside and not firm else draft)
-    return lowered
+        childless = with_children.isdisjoint(draft.names)
+        beside_its_parent = not named and 2 * parents[draft.level] > len(draft.candidates)
+        # One institution's entry in a list of subjects is more often a programme than a department.
+        lone_subject = draft.level == 1 and not named and childless and not parents and len(draft.institutions) == 1
+        lower = (beside_its_parent or lone_subject) and draft.level < max(LEVELS)
+        settled.append(
+            replace(draft, level=draft.level + 1) if lower and not backbone().find(draft.label.text) else draft
+        )
+    return settled

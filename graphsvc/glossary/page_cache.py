@@ -6,15 +6,14 @@ from dataclasses import dataclass
 import orjson
 from pydantic import TypeAdapter
 
+from graphsvc.glossary.memo import Memo
 from graphsvc.glossary.mention import PageTerms
 from graphsvc.glossary.stages.ingest import StoredPage
 from graphsvc.llm import Model
 from graphsvc.sources.page import SetAside
 from graphsvc.sources.snapshots import Snapshots
-from graphsvc.system.cache import Cache
 from graphsvc.system.chunks import chunked
 from graphsvc.system.progress import tracked
-from graphsvc.system.resources import product_digest
 from graphsvc.system.workspace import Workspace
 
 CHUNK = 500
@@ -35,10 +34,7 @@ def page_results(
     if model:
         yield from _extracted(pages, workspace, model, workers)
         return
-    folder = workspace.folder("cache")
-    cache = Cache(folder / f"pages-{product_digest()}.sqlite")
-    for outdated in set(folder.glob("pages-*.sqlite")) - {cache.path}:
-        outdated.unlink()
+    cache = Memo(workspace).cache
     new = []
     for chunk in chunked(pages, CHUNK):
         known = cache.get(page.id for page in chunk)

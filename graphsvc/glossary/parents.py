@@ -4,20 +4,23 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
+from graphsvc.glossary.advisor import Advisor
 from graphsvc.glossary.draft import LEVELS, Draft, Drafts, ancestors, general_under, survivor
 from graphsvc.language.normalise import label_key
-from graphsvc.language.placement import Embed, Placer
-from graphsvc.language.vocabulary import Entry, Vocabulary, backbone
+from graphsvc.language.placement import Placement
+from graphsvc.language.vocabulary import backbone
 
 # Votes, where an institution has one. A parent that pages name is worth more than one that would be inferred.
 USUAL_PARENT_VOTE = 0.5
 OTHER_USUAL_PARENT_VOTE = 0.35
 PUBLISHED_BONUS = 0.3
-# Fits, from the placer.
+# How well a parent that pages show fits the term.
 IMPLAUSIBLE = 0.2
 PLAUSIBLE = 0.5
+# Chances of a parent that is chosen by meaning, inside and outside the ancestor that pages show.
+SCOPE_ODDS = 5
+FITTING = 0.45
 CONVINCING = 0.6
 
 
@@ -31,12 +34,12 @@ class Filing:
     firm: bool  # The pages name the term as a unit.
 
 
-def connect_drafts(drafts: Drafts, embed: Embed) -> None:
+def connect_drafts(drafts: Drafts, advisor: Advisor) -> None:
     """Gives a parent to each published draft, or ancestor of one, that lacks it."""
     tops = {(ancestors(drafts, draft) or [draft])[-1].id for draft in drafts.values() if draft.published}
     for level in LEVELS[1:]:
         if loose := [drafts[top] for top in sorted(tops) if drafts[top].level == level]:
-            Parents(drafts, level, embed).assign(loose)
+            Parents(drafts, level, advisor).assign(loose)
 
 
 def can_be_parent(draft: Draft) -> bool:
@@ -47,20 +50,20 @@ def can_be_parent(draft: Draft) -> bool:
 class Parents:
     """Places drafts of one level among `drafts`, whose shallower levels are placed already."""
 
-    def __init__(self, drafts: Drafts, level: int, embed: Embed) -> None:
-        self._drafts, self._level, self._embed = drafts, level, embed
+    def __init__(self, drafts: Drafts, level: int, advisor: Advisor) -> None:
+        self._drafts, self._level, self._advisor = drafts, level, advisor
         self._above = {d.id: d for d in drafts.values() if d.level < level and not d.general and self._rooted(d)}
         self._by_entry = {draft.entry: draft for draft in self._above.values() if draft.entry}
         self._by_name = defaultdict(list)
-        for draft in drafts.values():
-            if draft.candidates or draft.id in self._above:
-                for name in draft.names if can_be_parent(draft) else ():
-                    self._by_name[name].append(draft)
+        for draft in self._above.values():
+            for name in draft.names:
+                self._by_name[name].append(draft)
 
     def assign(self, drafts: Sequence[Draft]) -> None:
         filings = {draft.id: self._filings(draft) for draft in drafts}
-        direct = [(d, f.parent.id) for d in drafts for f in filings[d.id] if f.parent.level == self._level - 1]
-        fits = dict(zip(((d.id, parent) for d, parent in direct), self._fits(direct), strict=True))
+        direct = [(d, f.parent) for d in drafts for f in filings[d.id] if f.parent.level == self._level - 1]
+        scores = self._advisor.fits([(draft.label.text, parent.label.text) for draft, parent in direct])
+        fits = {(draft.id, parent.id): fit for (draft, parent), fit in zip(direct, scores, strict=True)}
         unplaced = []
         for draft in drafts:
             if placed := self._by_votes(draft, filings[draft.id], fits):
@@ -70,23 +73,8 @@ class Parents:
         if unplaced:
             self._by_meaning(unplaced, [self._scope(filings[draft.id]) for draft in unplaced])
 
-    @cached_property
-    def placer(self) -> Placer:
-        children = (d for d in self._drafts.values() if d.level == self._level and d.entry)
-        usual = [(child, parents[0][0].id) for child in children if (parents := self._usual_parents(child))]
-        entries = [
-            Entry(draft.id, draft.label.text, draft.level, parent)
-            for draft, parent in [*((draft, draft.parent) for draft in self._above.values()), *usual]
-        ]
-        return Placer(Vocabulary(entries), self._level - 1, self._embed)
-
     def _rooted(self, draft: Draft) -> bool:
         return can_be_parent(draft) and (ancestors(self._drafts, draft) or [draft])[-1].level == 0
-
-    def _fits(self, pairs: Sequence[tuple[Draft, str]]) -> list[float]:
-        if not pairs:
-            return []
-        return self.placer.plausibility([draft.label.text for draft, _ in pairs], [parent for _, parent in pairs])
 
     def _filings(self, draft: Draft) -> list[Filing]:
         """Each institution's one vote is shared among the parents that its pages show."""
@@ -105,7 +93,7 @@ class Parents:
 
     def _named(self, label: str, institution: str) -> Draft | None:
         """Of several senses, the one that this institution has."""
-        options = [draft for draft in self._by_name.get(label_key(label), ()) if draft.id in self._above]
+        options = self._by_name.get(label_key(label), ())
         return max(options, key=lambda draft: (institution in draft.institutions, draft.evidence_count), default=None)
 
     def _usual_parents(self, draft: Draft) -> list[tuple[Draft, float]]:
@@ -146,23 +134,29 @@ class Parents:
         return scope is not None and scope.id in (*(a.id for a in ancestors(self._drafts, draft)), *draft.cross_listed)
 
     def _by_meaning(self, drafts: Sequence[Draft], scopes: Sequence[Draft | None]) -> None:
-        options = [draft for draft in self._above.values() if draft.level == self._level - 1]
-        under = {s.id: {o.id for o in options if self._within(o, s)} for s in {s.id: s for s in scopes if s}.values()}
-        labels = [draft.label.text for draft in drafts]
-        anywhere = [ranked[0] for ranked in self.placer.rank(labels, top=1)]
-        among = [under[scope.id] or None if scope else None for scope in scopes]
-        nearby = [ranked[0].entry.id for ranked in self.placer.rank(labels, top=1, among=among)]
-        fits = self.placer.plausibility(labels, nearby)
-        for draft, scope, best, near, fit in zip(drafts, scopes, anywhere, nearby, fits, strict=True):
-            if scope and near in under[scope.id] and fit >= CONVINCING:
-                reason = f"pages file it under '{scope.label.text}', and this is the nearest in meaning there"
-                placed = self._placed(draft, near, max(best.score * (best.entry.id == near), 0.7 * fit), reason)
-            elif scope and best.score < CONVINCING:
+        contexts = [scope.label.text if scope else "" for scope in scopes]
+        ranks = self._advisor.parents([draft.label.text for draft in drafts], contexts, self._level - 1)
+        for draft, scope, rank in zip(drafts, scopes, ranks, strict=True):
+            parent, chance = self._likeliest(rank, scope)
+            inside = parent is not None and self._within(parent, scope)
+            if parent and (scope is None or chance >= (FITTING if inside else CONVINCING)):
+                where = f" under '{scope.label.text}', where pages file it" if scope and inside else ""
+                self._drafts[draft.id] = self._placed(draft, parent.id, chance, f"the nearest in meaning{where}")
+            elif scope:
                 reason = f"pages file it straight under '{scope.label.text}'"
-                placed = self._placed(draft, self._general(scope).id, 0.7, reason)
+                self._drafts[draft.id] = self._placed(draft, self._general(scope).id, 0.7, reason)
             else:
-                placed = self._placed(draft, best.entry.id, best.score, "the nearest in meaning")
-            self._drafts[draft.id] = placed
+                college = min(d.id for d in self._above.values() if d.level == 0)
+                self._drafts[draft.id] = self._placed(draft, self._general(self._above[college]).id, 0, "nothing fits")
+
+    def _likeliest(self, rank: list[Placement], scope: Draft | None) -> tuple[Draft | None, float]:
+        """The ancestor that the pages show multiplies the odds of the parents within it."""
+        options = [(self._by_entry.get(placement.entry.id), placement.score) for placement in rank]
+        usable = [(parent, score) for parent, score in options if parent and parent.level == self._level - 1]
+        odds = [(parent, score * (SCOPE_ODDS if self._within(parent, scope) else 1)) for parent, score in usable]
+        total = 1 + sum(weight for _, weight in odds) - sum(score for _, score in usable)
+        parent, weight = max(odds, key=lambda option: option[1], default=(None, 0))
+        return parent, weight / total
 
     def _general(self, scope: Draft) -> Draft:
         while scope.level < self._level - 1:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphsvc.errors import GraphsvcError
+from graphsvc.glossary.advisor import Advisor
 from graphsvc.glossary.draft import Draft, Drafts, Status, by_id
 from graphsvc.glossary.finding import Finding
 from graphsvc.glossary.mention import PageTerms
@@ -14,7 +15,6 @@ from graphsvc.glossary.page_cache import Workers, page_results
 from graphsvc.glossary.settings import GlossarySettings
 from graphsvc.glossary.stages import assemble, dedupe, enrich, extract, frequency, ingest, validate, verify
 from graphsvc.glossary.stages.disambiguate import Disambiguator
-from graphsvc.glossary.vectors import cached_embedding
 from graphsvc.graph.records import Node
 from graphsvc.llm import Model
 from graphsvc.sources.page import Page, SetAside
@@ -43,13 +43,13 @@ class Pipeline:
     ) -> None:
         self.workspace, self.settings, self.model = workspace, settings, model
         self.workers, self.offline = workers, offline
-        self.embed = cached_embedding(workspace)
+        self.advisor = Advisor(workspace, model)
         self.references = [read_vocabulary(Path(reference)) for reference in settings.references]
         self.pages: list[ingest.StoredPage] = []
         self.set_aside: list[SetAside] = []
         self.drafts: Drafts = {}
         self.lookups: dict[str, Lookup] = {}
-        self.senses = Disambiguator(self.embed, model)
+        self.senses = Disambiguator(self.advisor)
 
     def ingest(self, found: Iterable[Page | SetAside], earlier: Sequence[ingest.StoredPage] = ()) -> Step:
         """Pages of `earlier` stay, unless one that is found takes their place."""
@@ -132,8 +132,8 @@ class Pipeline:
     def assemble(self) -> Step:
         if not self._passing():
             raise self._nothing("no term that passes the gates (`graphsvc status` shows where they fell)")
-        enrich.add_definitions(self.drafts, self.snippets)
-        self.drafts = assemble.assemble(self.drafts, self.references, self.embed, self.model)
+        enrich.add_definitions(self.drafts, self.snippets, self.advisor)
+        self.drafts = assemble.assemble(self.drafts, self.references, self.advisor)
         return Step(len(self._passing()))
 
     def _passing(self) -> list[Draft]:

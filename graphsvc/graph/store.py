@@ -112,6 +112,8 @@ def _open_format(graph: Graph) -> None:
 def _explained(error: Neo4jError | DriverError, address: Address) -> ServerError:
     if isinstance(error, AuthError):
         return ServerError(f"Neo4j at {address.uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD.")
+    if isinstance(error, Neo4jError) and "OutOfMemory" in (error.code or ""):
+        return ServerError("Neo4j ran out of memory. Raise heap_mb under [server], then run `graphsvc db stop`.")
     if isinstance(error, Neo4jError):
         return ServerError(f"Neo4j at {address.uri} refused the work: {error.message} The last glossary is whole.")
     return ServerError(

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from graphsvc.errors import InputError
+from graphsvc.glossary.advisor import Advisor
 from graphsvc.glossary.baseline import Baseline, stored_baseline
 from graphsvc.glossary.curation.decision import Action, Decision, read_decisions, stored_decisions
 from graphsvc.glossary.curation.edits import RefusedError, cross_listings
@@ -16,7 +17,6 @@ from graphsvc.glossary.curation.replay import applied, replay
 from graphsvc.glossary.draft import Draft, standing
 from graphsvc.glossary.published import no_glossary, reading
 from graphsvc.glossary.publishing import publish, sole_writer
-from graphsvc.glossary.vectors import cached_embedding
 from graphsvc.graph.store import Graph, connect
 from graphsvc.system.ids import content_id
 from graphsvc.system.workspace import Workspace
@@ -31,7 +31,7 @@ class Curator:
     def __init__(self, workspace: Workspace, graph: Graph, who: str | None) -> None:
         self._workspace, self._graph = workspace, graph
         self._who = who or getpass.getuser()
-        self._embed = cached_embedding(workspace)
+        self._advisor = Advisor(workspace)
         self.baseline = stored_baseline(graph) or Baseline(())
         self.decisions = stored_decisions(graph)
         self._replay()
@@ -92,7 +92,7 @@ class Curator:
         publish(self._workspace, self._graph, self.baseline, self.curated, self.decisions)
 
     def _replay(self) -> None:
-        self.curated = replay(self.baseline.drafts, self.decisions if self.baseline.drafts else (), self._embed)
+        self.curated = replay(self.baseline.drafts, self.decisions if self.baseline.drafts else (), self._advisor)
         self._drafts = self.curated.drafts
 
     def _find(self, name: str) -> Draft:
@@ -122,7 +122,7 @@ class Curator:
         return Decision.model_validate(fields | {"id": f"d{content_id(fields)[:8]}"})
 
     def _apply(self, decision: Decision) -> None:
-        before, self._drafts = self._drafts, applied(self._drafts, decision, self._embed)
+        before, self._drafts = self._drafts, applied(self._drafts, decision, self._advisor)
         if decision.action in ("accept", "reject"):
             for draft in map(self._drafts.__getitem__, sorted(standing(self._drafts))):
                 if draft.parent and draft.published and draft.parent != before[draft.id].parent:

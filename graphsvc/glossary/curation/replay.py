@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from graphsvc.glossary.advisor import Advisor
 from graphsvc.glossary.curation.decision import Decision
 from graphsvc.glossary.curation.edits import EDITS, RefusedError, cross_listings
 from graphsvc.glossary.draft import Draft, Drafts, ancestors, by_id, general_under, standing, survivor
 from graphsvc.glossary.parents import connect_drafts
-from graphsvc.language.placement import Embed
 
 
 @dataclass(frozen=True)
@@ -18,22 +18,22 @@ class Curated:
     problems: dict[str, str]  # By decision id: why it does not apply.
 
 
-def replay(baseline: Iterable[Draft], decisions: Iterable[Decision], embed: Embed) -> Curated:
+def replay(baseline: Iterable[Draft], decisions: Iterable[Decision], advisor: Advisor) -> Curated:
     drafts = by_id(baseline)
     problems = {}
     for decision in decisions:
         if decision.about == "Concept" and not decision.undone:
             try:
-                drafts = applied(drafts, decision, embed)
+                drafts = applied(drafts, decision, advisor)
             except RefusedError as refusal:
                 problems[decision.id] = str(refusal)
     return Curated(drafts, _concepts(drafts), problems)
 
 
-def applied(drafts: Drafts, decision: Decision, embed: Embed) -> Drafts:
+def applied(drafts: Drafts, decision: Decision, advisor: Advisor) -> Drafts:
     edited = dict(drafts)
     EDITS[decision.action](edited, decision)
-    connect_drafts(edited, embed)
+    connect_drafts(edited, advisor)
     for general in sorted((draft for draft in edited.values() if draft.general), key=lambda draft: draft.level):
         if general.parent:
             edited[general.id] = replace(general, label=general_under(edited[general.parent]).label)

@@ -3,21 +3,44 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from graphsvc.glossary.draft import LEVELS, Draft, Drafts, by_id, concept_id
+from graphsvc.glossary.advisor import Advisor
+from graphsvc.glossary.draft import LEVELS, Draft, Drafts, ancestors, by_id, concept_id, standing
+from graphsvc.glossary.matching import match_concepts
 from graphsvc.glossary.parents import Parents, can_be_parent
+from graphsvc.glossary.related import related_pairs
 from graphsvc.glossary.stages.validate import FORBIDDEN
 from graphsvc.language.normalise import label_key
 from graphsvc.language.placement import Embed
 from graphsvc.language.vocabulary import Entry, Vocabulary, backbone
-from graphsvc.llm import Model
 from graphsvc.publish.scheme import Label
 
 
-def assemble(drafts: Drafts, references: Sequence[Vocabulary], embed: Embed, model: Model | None) -> Drafts:
+def assemble(drafts: Drafts, references: Sequence[Vocabulary], advisor: Advisor) -> Drafts:
     tree = _with_backbone(drafts)
     for level in LEVELS[1:]:
-        Parents(tree, level, embed).assign([d for d in tree.values() if d.level == level and can_be_parent(d)])
+        Parents(tree, level, advisor).assign([d for d in tree.values() if d.level == level and can_be_parent(d)])
+    _relate(tree, advisor.embed)
+    for reference in references:
+        _match(tree, reference, advisor.embed)
     return by_id(tree.values())
+
+
+def _relate(tree: Drafts, embed: Embed) -> None:
+    placed = {
+        draft.id: (draft.label.text, tuple(above.id for above in reversed(ancestors(tree, draft))))
+        for draft in map(tree.__getitem__, standing(tree))
+        if not draft.general
+    }
+    for one, other in related_pairs(placed, embed):
+        tree[one] = replace(tree[one], related=(*tree[one].related, other))
+
+
+def _match(tree: Drafts, reference: Vocabulary, embed: Embed) -> None:
+    concepts = [draft for draft in map(tree.__getitem__, sorted(standing(tree))) if not draft.general]
+    labels = {draft.id: [label.text for label in (draft.label, *draft.alt_labels)] for draft in concepts}
+    above = {draft.id: [ancestor.label.text for ancestor in ancestors(tree, draft)] for draft in concepts}
+    for key, matches in match_concepts(labels, reference, above, embed).items():
+        tree[key] = replace(tree[key], matches=tree[key].matches + matches)
 
 
 def _with_backbone(drafts: Drafts) -> Drafts:

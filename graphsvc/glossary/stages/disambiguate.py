@@ -4,13 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
+from graphsvc.glossary.advisor import Advisor
 from graphsvc.glossary.draft import Candidate, Draft, Drafts, sense_of
 from graphsvc.glossary.finding import Finding
 from graphsvc.glossary.levels import voted_level
-from graphsvc.glossary.senses import Sense, Use, split_senses
+from graphsvc.glossary.senses import Sense, Use
 from graphsvc.language.normalise import label_key
-from graphsvc.language.placement import Embed
-from graphsvc.llm import Model
 
 SIBLINGS = 12
 
@@ -18,8 +17,8 @@ SIBLINGS = 12
 class Disambiguator:
     """Remembers what it has examined, so that a later pass looks only at terms whose parents have changed."""
 
-    def __init__(self, embed: Embed, model: Model | None) -> None:
-        self._embed, self._model = embed, model
+    def __init__(self, advisor: Advisor) -> None:
+        self._advisor = advisor
         self._examined: dict[str, list[Use]] = {}
 
     def split(self, drafts: Drafts) -> list[Finding]:
@@ -35,7 +34,7 @@ class Disambiguator:
         uses = {label: found for label, found in uses.items() if self._examined.get(label) != found}
         self._examined |= uses
         findings = []
-        for label, senses in split_senses(uses, model=self._model, embed=self._embed).items():
+        for label, senses in self._advisor.senses(uses).items():
             draft, by_parent = filed[label]
             parents = ", ".join(use.parent for use in uses[label])
             if len(senses) > 1:
@@ -48,7 +47,9 @@ class Disambiguator:
 def _by_parent(draft: Draft, named: Mapping[str, Draft]) -> dict[str, list[Candidate]]:
     filed = defaultdict(list)
     for candidate in draft.candidates:
-        if (parent := named.get(label_key(candidate.parent))) and parent.id != draft.id:
+        parent = named.get(label_key(candidate.parent))
+        # One department in two colleges is cross-listed, whatever the colleges.
+        if parent and parent.id != draft.id and not (candidate.named_unit and parent.level == 0):
             filed[parent.key].append(candidate)
     return dict(sorted(filed.items()))
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from graphsvc.glossary.definitions import Described, define
+from graphsvc.glossary.advisor import Advisor
+from graphsvc.glossary.definitions import Described
 from graphsvc.glossary.draft import Draft, Drafts
 from graphsvc.glossary.finding import Finding
 from graphsvc.glossary.stages.extract import Descriptions
@@ -30,7 +31,7 @@ def snippet_finding(draft: Draft, snippets: list[tuple[str, str]]) -> Finding:
     return Finding(draft, "snippets", True, "described", f"{len(snippets)} sentences, from {snippets[0][1]} on")
 
 
-def add_definitions(drafts: Drafts, snippets: Snippets) -> None:
+def add_definitions(drafts: Drafts, snippets: Snippets, advisor: Advisor) -> None:
     described = {}
     for draft in drafts.values():
         sentences = snippets.get(draft.split_from or draft.id, [])
@@ -41,5 +42,6 @@ def add_definitions(drafts: Drafts, snippets: Snippets) -> None:
         if sentences and draft.status != "split":
             labels = (draft.term or draft.label.text, *(label.text for label in draft.alt_labels))
             described[draft.id] = Described(labels, tuple(sentences))
-    for key, definition in define(described).items():
-        drafts[key] = replace(drafts[key], definition=definition.text, definition_sources=tuple(definition.sources))
+    for key, definition in zip(described, advisor.definitions(list(described.values())), strict=True):
+        if definition:
+            drafts[key] = replace(drafts[key], definition=definition.text, definition_sources=definition.sources)

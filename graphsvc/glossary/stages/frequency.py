@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from graphsvc.glossary.draft import LEVELS, Candidate, Draft, concept_id
 from graphsvc.glossary.finding import Finding
-from graphsvc.glossary.levels import below_their_parents, voted_level
+from graphsvc.glossary.levels import settle_levels, voted_level
 from graphsvc.glossary.pooling import Pools, pool_labels
 from graphsvc.glossary.settings import GlossarySettings
 from graphsvc.language.normalise import label_key
@@ -59,7 +59,7 @@ def pool(candidates: Sequence[Candidate], references: Sequence[Vocabulary], mode
         own[0] if len(own) == 1 else _draft(variants[label].label, [c for draft in own for c in draft.candidates])
         for label, own in sorted(members.items())
     ]
-    return Pooled(below_their_parents(drafts), variants, pools)
+    return Pooled(settle_levels(drafts), variants, pools)
 
 
 def thresholds_for(drafts: Sequence[Draft], settings: GlossarySettings) -> Thresholds:

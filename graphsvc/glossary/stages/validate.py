@@ -9,6 +9,7 @@ from graphsvc.glossary.finding import Finding
 from graphsvc.glossary.settings import GlossarySettings
 from graphsvc.glossary.verification import ENTAILMENT, entails
 from graphsvc.language.normalise import label_key
+from graphsvc.language.vocabulary import backbone
 from graphsvc.llm import Model
 
 if TYPE_CHECKING:
@@ -25,10 +26,13 @@ def validate(
 ) -> list[list[Finding]]:
     """For each draft its findings, the vote last."""
     forbidden, allowed = (set(map(label_key, labels)) for labels in (settings.forbid, settings.allow))
+    with_children = {label_key(c.parent) for draft in drafts if draft.level for c in draft.candidates}
     entailments = _model_findings(drafts, model) if model else {}
     ballots = []
     for draft in drafts:
         rule = _rule_finding(draft, forbidden, 0 if draft.names & allowed else settings.min_confidence)
+        if rule.passed and _is_stray_college(draft, with_children | allowed):
+            rule = Finding(draft, "rule", False, DOUBTFUL, "an unusual college, with no department on any page")
         web = _web_finding(draft, lookups.get(draft.label.text))
         findings = [rule, web, *filter(None, [entailments.get(draft.id)])]
         ballots.append([*findings, vote(findings, settings)])
@@ -59,6 +63,12 @@ def _rule_finding(draft: Draft, forbidden: set[str], min_confidence: float) -> F
     sure = draft.confidence >= min_confidence
     detail = f"confidence {draft.confidence:.2f} (needs {min_confidence:.2f})"
     return Finding(draft, "rule", sure, "reads as a field" if sure else DOUBTFUL, detail)
+
+
+def _is_stray_college(draft: Draft, vouched_for: set[str]) -> bool:
+    """The top of the tree is what readers see first, and a passing mention of another's college does not belong."""
+    usual = any(entry.level == 0 for entry in backbone().find(draft.label.text))
+    return draft.level == 0 and not usual and vouched_for.isdisjoint(draft.names) and draft.evidence_count < 3
 
 
 def _web_finding(draft: Draft, lookup: "Lookup | None") -> Finding:

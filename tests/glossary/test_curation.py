@@ -1,0 +1,180 @@
+import csv
+import io
+import json
+import random
+
+import pytest
+import rdflib
+
+from graphsvc.errors import InputError
+from graphsvc.glossary.building import build
+from graphsvc.glossary.curation.curator import curating, decide, list_decisions, undo
+from graphsvc.glossary.curation.review import review_queue
+from graphsvc.glossary.exploring.state import status
+from graphsvc.glossary.invariants import check_graph
+from graphsvc.glossary.published import load_scheme
+from graphsvc.publish.export import write_export
+from graphsvc.publish.invariants import check_export
+from tests.glossary.campus import college, write_pages
+from tests.glossary.test_build import EXAMPLES, labelled, path
+
+
+def test_each_decision_survives_a_rebuild_and_says_who_when_and_why(built, pages, cli):
+    for decision in (
+        ["move", "databases", "mathematics"],
+        ["merge", "object detection", "image segmentation"],
+        ["rename", "cosmology", "physical cosmology"],
+        ["reject", "federated learning"],
+    ):
+        assert cli("decide", *decision, "--who", "the librarian", "--why", "a test").exit_code == 0
+    decided, rebuilt = load_scheme(), build(pages).scheme
+    assert decided == rebuilt
+    concepts = labelled(rebuilt)
+    assert path(rebuilt, "databases")[1] == "mathematics"
+    assert [label.text for label in concepts["image segmentation"].alt_labels] == ["object detection"]
+    assert concepts["physical cosmology"].id == labelled(built.scheme)["cosmology"].id
+    assert {old.label.text: old.successors for old in rebuilt.deprecated} == {
+        "object detection": (concepts["image segmentation"].id,),
+        "federated learning": (),
+    }
+    assert {(d.who, d.why, d.when[:2]) for d in list_decisions()} == {("the librarian", "a test", "20")}
+
+
+def test_a_decision_that_would_break_an_invariant_is_refused_and_not_stored(built, cli):
+    for decision, cause in [
+        (["move", "computer science", "machine learning", "--relevel"], "cycle"),
+        (["move", "federated learning", "engineering"], "break the levels"),
+        (["move", "computer science", "cosmology", "--relevel"], "four levels"),
+        (["merge", "computer science", "cosmology"], "break the levels"),
+        (["merge", "physics", "Physics"], "already one"),
+        (["rename", "cosmology", "Databases"], "another concept"),
+        (["split", "cosmology"], "nothing to split"),
+        (["accept", "cosmolgy"], "Did you mean 'cosmology'"),
+    ]:
+        result = cli("decide", *decision)
+        assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
+    assert list_decisions() == []
+    assert load_scheme() == built.scheme
+
+
+def test_the_children_of_a_rejected_concept_are_placed_anew(built):
+    decide("reject", "computer vision")
+    assert "computer vision" not in path(load_scheme(), "image segmentation")
+    assert check_graph() == []
+
+
+def test_accept_publishes_a_term_that_a_gate_held_back(workspace, pages):
+    build(pages, min_institutions=2)
+    decide("accept", "federated learning")
+    assert path(load_scheme(), "federated learning")[2] == "machine learning"
+
+
+def test_undo_takes_back_an_automatic_merge_for_good(workspace, pages):
+    write_pages(pages, {"south/eng.html": college("Engineering", "Computing Science", "Civil Engineering")})
+    assert labelled(build(pages).scheme)["computer science"].institutions == ("north", "south")
+    undo("computing science")
+    concepts = labelled(build(pages).scheme)
+    assert (concepts["computer science"].institutions, concepts["computing science"].institutions) == (
+        ("north",),
+        ("south",),
+    )
+
+
+def test_split_gives_a_cross_listed_concept_a_sense_for_each_parent(workspace, pages):
+    write_pages(pages, {"south/eng.html": college("Natural Sciences", "Computer Science", "Geology")})
+    whole = labelled(build(pages).scheme)["computer science"]
+    decide("split", "computer science")
+    scheme = load_scheme()
+    senses = [labelled(scheme)[f"computer science ({parent})"] for parent in ("engineering", "natural sciences")]
+    assert [sense.institutions for sense in senses] == [("north",), ("south",)]
+    assert {old.id: set(old.successors) for old in scheme.deprecated} == {whole.id: {sense.id for sense in senses}}
+
+
+def test_a_decision_that_no_longer_applies_is_reported(built, pages, cli, tmp_path):
+    decide("move", "graph neural networks", "computer vision")
+    (pages / "north/computing.html").unlink()
+    assert "does not apply now" in cli("build", pages, "-o", tmp_path / "out").stderr
+    assert "graph neural networks" in status().problems[0]
+
+
+def test_exported_decisions_give_the_same_glossary_in_a_new_workspace(built, pages, cli, tmp_path):
+    decide("move", "databases", "mathematics")
+    first = decide("rename", "cosmology", "wrong")
+    decide("rename", "databases", "data bases")
+    undo(first.id)
+    cli("decisions", "export", "-o", tmp_path / "decisions.jsonl")
+    for _ in range(2):
+        assert cli("decisions", "import", tmp_path / "decisions.jsonl", "-w", tmp_path / "other").exit_code == 0
+    assert build(pages, workspace=tmp_path / "other").scheme == load_scheme()
+    assert list_decisions(tmp_path / "other") == list_decisions()
+
+
+def test_the_queue_goes_to_a_spreadsheet_and_comes_back(workspace, pages, cli, tmp_path):
+    write_pages(pages, {"south/more.html": college("Natural Sciences", "Geology")})
+    build(pages, min_confidence=0.97)
+    sheet = tmp_path / "queue.csv"
+    cli("review", "--export", sheet)
+    header, *rows = csv.reader(io.StringIO(sheet.read_text("utf-8-sig")))
+    queue = review_queue()
+    assert [doubt.weight for doubt in queue] == sorted((doubt.weight for doubt in queue), reverse=True)
+    first, second = [n for n, doubt in enumerate(queue) if doubt.kind == "field"][:2]
+
+    def save_as_excel(*answers):
+        rows[first][1], rows[second][1] = answers
+        with sheet.open("w", encoding="utf-16", newline="") as file:
+            csv.writer(file, delimiter=";").writerows([["Our review"], [], [name.title() for name in header], *rows])
+
+    save_as_excel("Yes", "no such parent")
+    assert f"line {second + 4}" in cli("review", "--import", sheet).stderr
+    assert list_decisions() == []
+    save_as_excel("Yes", "NO ")
+    for _ in range(2):
+        assert cli("review", "--import", sheet).exit_code == 0
+    assert [(d.action, d.label) for d in list_decisions()] == [
+        ("accept", queue[first].label),
+        ("reject", queue[second].label),
+    ]
+    assert cli("review", input="reject\nquit\n").exit_code == 0
+    assert len(list_decisions()) == 3
+
+
+def test_a_hostile_label_stays_text_everywhere(built, cli, tmp_path):
+    label = "=1+1 \"'`}) DETACH DELETE c //<script>alert(1)</script>"
+    decide("rename", "cosmology", label)
+    build(output=tmp_path / "out")
+    assert rdflib.Literal(label, lang="en") in set(rdflib.Graph().parse(tmp_path / "out/glossary.ttl").objects())
+    assert "<script>alert(1)" not in (tmp_path / "out/report.html").read_text("utf-8")
+    assert f"'{label}" in [row["label"] for row in csv.DictReader(io.StringIO(cli("export", "csv").stdout))]
+    assert json.loads(cli("why", label, "--json").stdout)["label"] == label
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_decisions_keep_the_invariants_and_undoing_them_restores_the_export(workspace, cli, tmp_path, seed):
+    build(EXAMPLES)
+    first = cli("export", "skos").stdout
+    chance = random.Random(seed)
+    with curating() as curator:
+        while len(curator.decisions) < 25:
+            drafts = [
+                d for d in curator.curated.drafts.values() if d.status != "latent" or d.id in curator.curated.concepts
+            ]
+            action = chance.choice(["merge", "split", "move", "rename", "accept", "reject"])
+            subject, other = chance.choice(drafts), chance.choice(drafts)
+            others = {
+                "merge": other.id,
+                "move": other.id,
+                "rename": chance.choice([other.label.text, f"new {chance.random()}"]),
+            }
+            try:
+                curator.decide(action, subject.id, others.get(action, ""), relevel=True)
+            except InputError:
+                continue
+            curator.save()  # Cypher checks every invariant here.
+    write_export(tmp_path / "decided.ttl", load_scheme(), "skos")
+    assert check_graph() == check_export(tmp_path / "decided.ttl") == []
+    assert cli("export", "skos").stdout != first
+    with curating() as curator:
+        for decision in chance.sample(curator.decisions, 25):
+            curator.undo(decision.id)
+            curator.save()
+    assert cli("export", "skos").stdout == first
