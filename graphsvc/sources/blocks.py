@@ -6,13 +6,13 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-MAX_DEPTH = 400  # Real pages stay under 100.
+MAX_DEPTH = 300  # Real pages stay under 100.
 LABEL_RANK = 7  # A bold line or a defined term heads what follows, below every real heading.
 
 _RANKS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6} | dict.fromkeys(
     ("dt", "summary", "caption", "legend", "button"), LABEL_RANK
 )
-_INLINE = frozenset("span em i u font small big sup sub abbr acronym cite code mark nobr q s time tt wbr ins".split())
+_INLINE = {"span", "em", "i", "u", "font", "small", "big", "sup", "sub", "abbr", "cite", "code", "mark", "time", "wbr"}
 _LISTS = frozenset(("ul", "ol", "table"))
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff]")  # Soft breaks, and the glyphs of icon fonts.
 _MENU_TAGS = frozenset(("nav", "header", "footer", "aside"))
@@ -36,6 +36,7 @@ class Block:
     links: tuple[tuple[str, str], ...]  # (text, address)
     lead: str  # Bold text that opens the block.
     row: range = range(0)  # The positions of the blocks in its table row or list item.
+    column: int = 0  # From 1, in a table.
     container_end: int = 0  # Where the smallest element ends that a heading opens and shares with other blocks.
     above: int = -1  # The position of the heading, list item or introduction that it stands under.
     menu: int = 0  # Which menu, header or footer holds it; 0 in the page's own content.
@@ -77,7 +78,7 @@ class BlockReader:
                     self._end_block(within, shape, rank)
                 column += tag in ("td", "th")
                 inner = self._shapes.setdefault((shape, tag, column), len(self._shapes) + 1)
-                self._read_block(node, tag, inner, _RANKS.get(tag, rank), depth + 1)
+                self._read_block(node, tag, inner, _RANKS.get(tag, rank), depth + 1, column)
             node = node.next
 
     def _break_line(self, within: str, shape: int, rank: int) -> None:
@@ -110,18 +111,22 @@ class BlockReader:
             self._lead = text
         self._address = outer
 
-    def _read_block(self, node: LexborNode, tag: str, shape: int, rank: int, depth: int) -> None:
+    def _read_block(self, node: LexborNode, tag: str, shape: int, rank: int, depth: int, column: int = 0) -> None:
         first, marks = len(self.blocks), self._content_marks
         self._read_children(node.first_child, tag, shape, rank, depth)
         if self._parts:
             self._end_block(tag, shape, rank)
-        if len(self.blocks) == first:
+        end = len(self.blocks)
+        if end == first:
             return
         opener = self.blocks[first]
-        if opener.rank and not opener.container_end and len(self.blocks) > first + 1:
-            opener.container_end = len(self.blocks)
+        if opener.rank and not opener.container_end and end > first + 1:
+            opener.container_end = end
+        if column:
+            for block in self.blocks[first:]:
+                block.column = block.column or column
         if tag in ("li", "tr"):
-            row = range(first, len(self.blocks))
+            row = range(first, end)
             for block in self.blocks[first:]:
                 block.row = block.row or row
         elif tag in ("div", "ul", "ol", "table", "section", "main") or tag in _MENU_TAGS:
@@ -132,17 +137,18 @@ class BlockReader:
     def _mark_region(self, node: LexborNode, tag: str, first: int, holds_content: bool) -> None:
         if tag in _LISTS:
             self.lists.append(range(first, len(self.blocks)))
-        if len(self.blocks) == first + 1 and tag == "div" and not self.blocks[first].links:
+        is_single = tag == "div" and len(self.blocks) == first + 1 and not self.blocks[first].links
+        if is_single or (holds_content and tag != "footer"):
             return
         get = node.attributes.get
         role = _role(f"{get('class')} {get('id')} {get('role')} {get('aria-label')}")
-        if role == "breadcrumb" and not holds_content and len(self.blocks) - first < 12:
+        if role == "breadcrumb" and len(self.blocks) - first < 12:
             for block in self.blocks[first:]:
                 block.in_breadcrumb, block.menu = True, first + 1
         elif role == "menu" or tag in _MENU_TAGS:
             region = self.blocks[first:]
             # Class names such as "has-sidebar" also wrap whole pages, so a menu must look like one.
-            if (tag in ("nav", "footer") or _mostly_links(region)) and not (holds_content and tag != "footer"):
+            if tag in ("nav", "footer") or _mostly_links(region):
                 for block in region:
                     block.menu = block.menu or first + 1
 

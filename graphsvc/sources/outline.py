@@ -20,6 +20,7 @@ def link_outline(blocks: Sequence[Block], lists: Sequence[range]) -> None:
             for block in blocks[span.start : span.stop]:
                 if block.above < span.start and not 0 < block.rank < owner.rank:
                     block.above = owner.position
+        _link_columns(blocks, span)
 
 
 def ancestors(blocks: Sequence[Block], block: Block) -> Iterator[Block]:
@@ -52,6 +53,16 @@ def _is_past(block: Block, label: Block) -> bool:
     if label.tag in _PANEL_TITLES:
         return block.shape == label.shape or block.position >= label.container_end
     return 0 < label.container_end <= block.position or (label.tag == "li" and block.position not in label.row)
+
+
+def _link_columns(blocks: Sequence[Block], span: range) -> None:
+    """A cell stands under the heading of its column."""
+    top = blocks[span.start].row
+    titles = {block.column: block for block in blocks[top.start : top.stop] if block.tag == "th" or block.rank}
+    if len(titles) > 1 and len(titles) == len(top) and 0 not in titles:
+        for block in blocks[top.stop : span.stop]:
+            if block.column in titles and block.above < top.stop:
+                block.above = titles[block.column].position
 
 
 def _owner(blocks: Sequence[Block], span: range) -> Block | None:

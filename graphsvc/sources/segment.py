@@ -14,11 +14,9 @@ from graphsvc.sources.page import Page, SetAside
 from graphsvc.system.resources import word_lines
 
 _UNREAD = ["script", "style", "noscript", "svg", "template", "iframe", "select", "textarea", "img", "input"]
-_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*)")
+_TAG = re.compile(r"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*)([^<>]*))", re.DOTALL)
 # Void elements, and those that the next of their kind closes.
-_NEVER_NESTED = frozenset(
-    "a area base br col dd dt embed hr img input li link meta option p param path source td th tr track wbr".split()
-)
+_NEVER_NESTED = re.compile(r"a|area|[bh]r|col|d[dt]|img|input|li|link|meta|option|p|param|path|source|t[dhr]|wbr")
 _TAGS_PARSED_UNCHECKED = 8_000
 _SHELL_CHARACTERS = 200
 
@@ -89,8 +87,8 @@ def _refuse_deep_nesting(html: str) -> None:
     if html.count("<") <= _TAGS_PARSED_UNCHECKED:
         return
     open_tags: list[str] = []
-    for closing, name in _TAG.findall(html.lower()):
-        if name in _NEVER_NESTED:
+    for _, closing, name, rest in _TAG.findall(html.lower()):
+        if not name or _NEVER_NESTED.fullmatch(name) or (rest.endswith("/") and "svg" in open_tags):
             continue
         if not closing:
             open_tags.append(name)

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from urllib.parse import unquote
 
-from graphsvc.glossary.extraction.lexicon import MEMO_SIZE
+from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, words
 from graphsvc.glossary.extraction.phrase import read_phrase
 from graphsvc.language.normalise import fold
 from graphsvc.sources.blocks import Block
@@ -16,6 +16,7 @@ UNIT_CUES = ("departments", "colleges", "schools")
 _LONGEST_HEADING = 70
 _TITLE_PARTS = re.compile(r"\s*[|»›·•<>]\s*|\s[-–—/:]+\s|:\s|/$")
 _COURSE_CODE = re.compile(r"[A-Z]{2,6}(?:/[A-Z]+)* ?(?:\d{3}|[^\D12]\d{3}|\d{5})[A-Z]?\b")
+_LABORATORY = re.compile(r"\b(?:Lab|Laboratory|[Gg]roup)$")
 _ADDRESS = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)")
 
 
@@ -41,9 +42,9 @@ def cue_of(text: str) -> str | None:
 def cue_above(document: Document, first: Block) -> str | None:
     """The nearest cue for a list that starts at this block."""
     blocks = document.blocks
-    if first.row and _COURSE_CODE.match(blocks[first.row.start].text):
+    if _is_in_a_course_row(document, first):
         return "courses"
-    for before in blocks[max(first.position - 2, 0) : first.position][::-1]:
+    for before in () if first.column > 1 else blocks[max(first.position - 2, 0) : first.position][::-1]:
         if before.menu != first.menu:
             break
         if (cue := cue_of(before.text)) in ("research", *UNIT_CUES) and (before.rank or not before.links):
@@ -54,11 +55,29 @@ def cue_above(document: Document, first: Block) -> str | None:
     return cues[0] if cues else None
 
 
+def cue_of_list(document: Document, blocks: list[Block]) -> str | None:
+    """Its items may say more than its heading: "Departments" with payroll and parking among them are offices."""
+    if len(blocks) > 2:
+        if 6 * sum(block.text.lower() in words("services") for block in blocks) > max(len(blocks), 6):
+            return "offices"
+        if _is_in_a_course_row(document, blocks[len(blocks) // 2]):
+            return "courses"
+    return cue_above(document, blocks[0])
+
+
+def _is_in_a_course_row(document: Document, block: Block) -> bool:
+    return bool(block.row and _COURSE_CODE.match(document.blocks[block.row.start].text))
+
+
 def page_cues(document: Document, url: str) -> frozenset[str]:
     """From the title, the main headings and the address."""
     headings = [block.text for block in document.blocks if block.rank == 1 and not block.menu][:2]
     host, path = address_parts(url)
     cues = {cue_of(text) for text in (*title_parts(document.title), *headings, *path, *host[:-2])}
+    if not path:
+        cues |= {cue_of(block.text) for block in document.blocks if block.in_breadcrumb}
+    if any(map(_LABORATORY.search, title_parts(document.title))):
+        cues.add("laboratory")
     if "~" in url:
         cues.add("people")
     return frozenset(filter(None, cues))

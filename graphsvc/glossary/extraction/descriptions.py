@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from graphsvc.glossary.extraction.prose import sentences
-from graphsvc.language.normalise import label_key
+from graphsvc.language.normalise import fold, label_key, label_words
 from graphsvc.sources.segment import Document
 
 _LONGEST_SENTENCE = 600
@@ -22,10 +22,16 @@ _AROUND_THE_SUBJECT = re.compile(
 def describing_sentences(document: Document, labels: set[str]) -> Iterator[tuple[str, str]]:
     """Pairs of a label and a sentence that has it as its subject."""
     by_key = {label_key(label): label for label in sorted(labels)}
+    openings = {label_words(label)[0][:5] for label in labels}
     for block in document.blocks if by_key else ():
         if len(block.text) > 40 and not block.menu and _VERB.search(block.text):
             for sentence in sentences(block.text):
-                if len(sentence) <= _LONGEST_SENTENCE and (verb := _VERB.search(sentence, 0, 100)):
+                verb = _VERB.search(sentence, 0, 100)
+                if verb and len(sentence) <= _LONGEST_SENTENCE and _has_any(fold(sentence[: verb.start()]), openings):
                     subject = _AROUND_THE_SUBJECT.sub("", sentence[: verb.start()])
                     if label := by_key.get(label_key(subject)):
                         yield label, sentence
+
+
+def _has_any(text: str, parts: set[str]) -> bool:
+    return any(part in text for part in parts)

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from functools import lru_cache
 
-from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts, page_cues
+from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts
 from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, Word, is_listed_phrase, listed, word_kind
 from graphsvc.glossary.extraction.meaning import meaning_of
 from graphsvc.glossary.extraction.phrase import TEACHING_UNITS, Phrase
@@ -17,16 +17,16 @@ _IN_LISTS = (Form.LINE, Form.LEAD, Form.LISTED)
 _LONGEST_ENTRY = 80
 
 
-def features_of(sightings: list[Sighting], document: Document, url: str) -> list[Features]:
-    page = _Page(sightings, document, url)
+def features_of(sightings: list[Sighting], document: Document, url: str, cues: frozenset[str]) -> list[Features]:
+    page = _Page(sightings, document, url, cues)
     is_english = document.language == "en"
     return [_of_words(one.phrase, is_english) | page.features_of(one) for one in sightings]
 
 
 class _Page:
-    def __init__(self, sightings: list[Sighting], document: Document, url: str) -> None:
+    def __init__(self, sightings: list[Sighting], document: Document, url: str, cues: frozenset[str]) -> None:
         self._blocks = document.blocks
-        self._cues = {f"page of {_merged(cue)}": 1.0 for cue in sorted(page_cues(document, url))}
+        self._cues = {f"page of {_merged(cue)}": 1.0 for cue in sorted(cues)}
         self._institution = {word for word in address_parts(url)[0][-3:-1] if word and word_kind(word) == Word.UNKNOWN}
         companies = {id(one.company): one.company for one in sightings}
         self._fields_by_company = {key: sum(map(_fieldness, company)) for key, company in companies.items()}
@@ -53,7 +53,17 @@ class _Page:
         if block.menu:
             return features | {"in a menu": 1}
         of_form = self._of_entry(sighting) if sighting.form in _IN_LISTS else self._of_prose(sighting)
-        return features | self._cues | of_form
+        return features | self._cues | of_form | self._of_research_list(sighting)
+
+    def _of_research_list(self, sighting: Sighting) -> Features:
+        """Where the page says that it lists research, unfamiliar words count for less."""
+        in_a_laboratory = sighting.cue == "topics" and "page of laboratory" in self._cues
+        is_unfamiliar = word_kind(sighting.phrase.words[-1]) == Word.UNKNOWN or len(sighting.phrase.words) == 1
+        is_stated = (in_a_laboratory or sighting.cue == "research") and sighting.form in _IN_LISTS
+        return {
+            "research of a laboratory": in_a_laboratory,
+            "unfamiliar research": is_stated and is_unfamiliar and not sighting.phrase.levels,
+        }
 
     def _of_entry(self, sighting: Sighting) -> Features:
         block = sighting.block
@@ -70,7 +80,7 @@ class _Page:
     def _of_prose(self, sighting: Sighting) -> Features:
         above = sighting.block.above
         return {
-            "stated interests": min(len(sighting.company), 3) / 3 if sighting.cue == "research" else 0,
+            "stated interests": min(len(sighting.company), 3) / 3,
             "prose that describes a field": above in self._field_blocks and self._blocks[above].rank != 1,
         }
 
@@ -127,7 +137,10 @@ def _of_words(phrase: Phrase, is_english: bool) -> Features:
         "opens with a verb": kinds[0] == Word.UNKNOWN and phrase.words[0].endswith("ing") and len(kinds) > 1,
         "only generic words": is_new and all(kind == Word.GENERIC for kind in kinds),
         "one vague word": is_new and len(kinds) == 1 and not phrase.has_discipline,
-        "may be a person": 1 < len(kinds) < 4 and phrase.name.istitle() and not phrase.unit and _is_name(phrase),
+        "may be a person": 1 < len(kinds) < 4
+        and all(word[0].isupper() for word in phrase.name.split())
+        and not phrase.unit
+        and _is_name(phrase),
         "long": max(len(kinds) - 4, 0) / 2,
         "has a doubtful word": is_new and any(listed(word, "not-heads") for word in phrase.words),
         "also an office": not phrase.unit and is_listed_phrase(phrase.name, "offices"),

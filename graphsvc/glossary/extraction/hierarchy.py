@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts, page_cues
+from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts, title_parts
 from graphsvc.glossary.extraction.lexicon import known_levels
 from graphsvc.glossary.extraction.meaning import meaning_of
 from graphsvc.glossary.extraction.phrase import TEACHING_UNITS, Phrase
 from graphsvc.glossary.extraction.sightings import Form, Sighting
+from graphsvc.language.normalise import label_key
 from graphsvc.sources.outline import ancestors
 from graphsvc.sources.segment import Document
 
@@ -21,20 +22,21 @@ _LIKELY = 0.4  # A less likely sighting is nobody's parent.
 class _Page:
     document: Document
     schools_are_colleges: bool  # As in the United States; elsewhere a school is part of a faculty.
-    lists_research: bool
+    cues: frozenset[str]
     subjects: list[Sighting] = field(default_factory=list)
     heads: dict[int, Sighting] = field(default_factory=dict)  # By block.
     children: dict[int, list[Sighting]] = field(default_factory=lambda: defaultdict(list))  # By the block above.
+    college_shapes: set[int] = field(default_factory=set)
     breadths: dict[int, float] = field(default_factory=dict)  # By list.
 
 
-def place_sightings(sightings: list[Sighting], document: Document, url: str) -> None:
+def place_sightings(sightings: list[Sighting], document: Document, url: str, cues: frozenset[str]) -> None:
     """Sets `level` and `parent`. The sightings are in the order of the page, so a heading is placed first."""
     host = address_parts(url)[0]
     page = _Page(
         document,
-        schools_are_colleges=host[-1] == "edu" or not url,
-        lists_research="research" in page_cues(document, url),
+        schools_are_colleges=host[-1] == "edu" or len(host) == 1,
+        cues=cues,
     )
     likely = [one for one in sightings if one.confidence >= _LIKELY]
     for one in likely:
@@ -54,6 +56,8 @@ def place_sightings(sightings: list[Sighting], document: Document, url: str) -> 
         one.parent = _parent(one, above, page)
         if one.confidence >= _LIKELY and one.form in (Form.LINE, Form.LEAD):
             page.heads[one.block.position] = one
+            if one.level == 0:
+                page.college_shapes.add(one.block.shape)
 
 
 def _place_subjects(sightings: list[Sighting], page: _Page) -> None:
@@ -65,13 +69,26 @@ def _place_subjects(sightings: list[Sighting], page: _Page) -> None:
         phrase = one.phrase if one.phrase.unit else units.get(one.phrase.key, one.phrase)
         one.level = _subject_level(phrase, bool(colleges.keys() - {phrase.key}), page)
     page.subjects = [one for one in titles if one.confidence >= _LIKELY]
+    _demote_research_area(titles, page)
     if not any(one.level == 0 for one in page.subjects):
         # A department's site often names its college only in a menu or footer.
         in_menus = {one.phrase.key: one for one in sightings if one.block.menu and one.phrase.unit in _COLLEGES}
         if len(in_menus) == 1 and any(one.level == 1 for one in page.subjects):
-            page.subjects += in_menus.values()
+            (college,) = in_menus.values()
+            college.level = 0
+            page.subjects.append(college)
     for one in titles:
         one.parent = _deepest([subject for subject in page.subjects if _may_hold(subject, one)])
+
+
+def _demote_research_area(titles: list[Sighting], page: _Page) -> None:
+    """In "Statistics | Department of Mathematics", on a research page, statistics is the department's area."""
+    own = label_key(next(iter(title_parts(page.document.title)), ""))
+    in_a_department = any(one.level == 1 and one.phrase.key != own for one in page.subjects)
+    if in_a_department and not page.cues.isdisjoint(("research", "topics")):
+        for one in titles:
+            if one.phrase.key == own:
+                one.level = 2
 
 
 def _subject_level(phrase: Phrase, in_a_college: bool, page: _Page) -> int:
@@ -90,7 +107,7 @@ def _is_top_school(phrase: Phrase, page: _Page) -> bool:
 
 
 def _unit_level(phrase: Phrase, in_a_college: bool) -> int:
-    if phrase.unit in _COLLEGES:
+    if phrase.unit in _COLLEGES or (phrase.unit == "division" and phrase.levels == {0}):
         return 0
     if phrase.unit == "department":
         return 1
@@ -112,13 +129,15 @@ def _level(sighting: Sighting, above: list[Sighting], page: _Page) -> int:
     context = above[0] if above else None if sighting.block.menu else _deepest(page.subjects)
     if phrase.unit == "school":
         return _school_level(sighting, above, page)
-    if phrase.unit in ("division", "chair") and above and above[0].level == 1:
+    if phrase.unit == "chair" and sighting.form != Form.AFFILIATION:
         return 2
+    if phrase.unit == "division" and context:
+        return min(context.level + 1, 2)
     if phrase.unit:
         is_listed = sighting.form != Form.AFFILIATION
         return _unit_level(phrase, is_listed and bool(context and context.phrase.unit == "faculty"))
     if sighting.form in (Form.PROSE, Form.NARROWING):
-        return _prose_level(sighting, context)
+        return 1 if sighting.cue == "departments" else _prose_level(sighting, context)
     if _heads_departments(sighting, page) and not above and not any(one.level == 0 for one in page.subjects):
         return 0
     return _bare_level(sighting, context, bool(above), page)
@@ -140,6 +159,8 @@ def _school_level(sighting: Sighting, above: list[Sighting], page: _Page) -> int
 def _heads_departments(sighting: Sighting, page: _Page) -> bool:
     if not sighting.phrase.levels and not sighting.phrase.has_discipline:
         return False
+    if 0 in sighting.phrase.levels and sighting.block.rank and sighting.block.shape in page.college_shapes:
+        return True
     children = page.children[sighting.block.position] if sighting.form == Form.LINE else []
     if sum(one.phrase.unit in ("school", "department") for one in children) > 1:
         return True
@@ -161,21 +182,16 @@ def _bare_level(sighting: Sighting, context: Sighting | None, is_under: bool, pa
         return 1
     if context and context.level >= 2:
         return _level_in_a_laboratory(sighting, context)
-    is_one_of_many = sighting.form == Form.LISTED and _LIST_MARK.search(
-        sighting.text.replace(sighting.phrase.surface, "")
-    )
-    if (
-        context
-        and not is_one_of_many
-        and (sighting.block.rank or sighting.block.links or sighting.block.row or is_under)
-    ):
-        return 2
-    return _narrow_level(sighting, 0.5 if is_one_of_many else 0.65)
+    # A unit's own list is one of areas. A person's interests are a mixture of areas and topics.
+    others = sighting.text.replace(sighting.phrase.surface, "")
+    is_one_of_many = sighting.form == Form.LISTED and _LIST_MARK.search(others)
+    is_personal = "laboratory" in page.cues or ("people" in page.cues and sighting.cue == "research")
+    return _narrow_level(sighting, 0.5) if (is_one_of_many and not is_under) or is_personal else 2
 
 
 def _is_department(sighting: Sighting, context: Sighting | None, is_under: bool, page: _Page) -> bool:
     broad, breadth = meaning_of(sighting.phrase).department, _breadth(sighting, page)
-    is_research = sighting.cue == "research" or (page.lists_research and sighting.cue in (None, "topics"))
+    is_research = sighting.cue == "research" or ("research" in page.cues and sighting.cue in (None, "topics"))
     if context and context.level >= 2:
         return broad > 0.5 and breadth > 0.5 and not is_research
     if sighting.cue in UNIT_CUES and not (is_under and breadth < 0.2):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from graphsvc.glossary.extraction.cues import title_parts
+from graphsvc.glossary.extraction.cues import page_cues, title_parts
 from graphsvc.glossary.extraction.descriptions import describing_sentences
 from graphsvc.glossary.extraction.features import Features, features_of
 from graphsvc.glossary.extraction.hierarchy import place_sightings
@@ -25,13 +25,20 @@ class Reading:
 
     page: Page
     document: Document
+    cues: frozenset[str]
     sightings: list[Sighting]
     features: list[Features]
 
 
+def _address(page: Page) -> str:
+    """An institution is usually named by its domain, which says part of what an address would."""
+    return page.url or page.institution
+
+
 def read_page(page: Page, document: Document) -> Reading:
-    sightings = find_sightings(document, page.url)
-    return Reading(page, document, sightings, features_of(sightings, document, page.url) if sightings else [])
+    sightings = find_sightings(document, _address(page))
+    cues = page_cues(document, _address(page)) if sightings else frozenset()
+    return Reading(page, document, cues, sightings, features_of(sightings, document, _address(page), cues))
 
 
 def page_terms(reading: Reading, weights: Weights | None = None, floor: float = DOUBTFUL) -> PageTerms:
@@ -40,7 +47,7 @@ def page_terms(reading: Reading, weights: Weights | None = None, floor: float = 
     for sighting, features in zip(reading.sightings, reading.features, strict=True):
         sighting.confidence = round(probability(features, weights or shipped("weights")), 3)
     placed = [sighting for sighting in reading.sightings if sighting.confidence >= DOUBTFUL]
-    place_sightings(placed, document, page.url)
+    place_sightings(placed, document, _address(page), reading.cues)
     site_names = " | ".join([*title_parts(document.title)[1:], document.site_name])
     # A main heading is sighted both as a line and as the page's subject.
     best = {

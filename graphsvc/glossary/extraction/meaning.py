@@ -5,16 +5,18 @@ fitted. That is as accurate as embedding the phrase, and extraction needs no mod
 """
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, word_kind
+from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, known_levels, word_kind
 from graphsvc.glossary.extraction.phrase import Phrase
 from graphsvc.glossary.extraction.weights import logistic, shipped
 from graphsvc.language.normalise import word_key
 
 QUESTIONS = ("field", "department", "topic")
+_PARTS = re.compile(r",? (?:and|&|und|y) |, ")
 _TOPIC_SHARE = {frozenset({3}): 1, frozenset({2, 3}): 0.55}
 # Log-odds for each question that a word adds when it has no scores of its own. A rare word is a narrow one.
 _TECHNICAL_WORD, _PLAIN_WORD = (2.0, -1.0, 1.0), (-1.0, -1.0, 1.0)
@@ -31,16 +33,24 @@ class Meaning:
 
 @lru_cache(MEMO_SIZE)
 def meaning_of(phrase: Phrase) -> Meaning:
+    field, department, topic = _by_words(phrase.words)
     if phrase.levels:
-        return Meaning(0.97, float(min(phrase.levels) <= 1), _TOPIC_SHARE.get(phrase.levels, 0))
+        # The lists' research areas include many that are departments elsewhere.
+        is_broad = min(phrase.levels) <= 1
+        return Meaning(0.97, 1 if is_broad else 0.45 * department, _TOPIC_SHARE.get(phrase.levels, 0.2 * topic))
+    parts = _PARTS.split(phrase.name)
+    if len(parts) > 1 and 2 * sum(min(known_levels(part), default=2) < 2 for part in parts) >= len(parts):
+        return Meaning(max(field, 0.9), max(department, 0.7), min(topic, 0.3))
+    return Meaning(field, department, topic)
+
+
+def _by_words(words: Sequence[str]) -> Iterator[float]:
     fitted = shipped("words")
-    rows = [fitted["words"].get(word) or _unfitted(word) for word in phrase.words]
-    shares, length = word_shares(phrase.words), math.log(len(rows))
-    scores = (
-        slope * length + sum(share * row[question] for share, row in zip(shares, rows, strict=True))
-        for question, slope in enumerate(fitted["length"])
-    )
-    return Meaning(*map(logistic, scores))
+    rows = [fitted["words"].get(word) or _unfitted(word) for word in words]
+    shares = word_shares(words)
+    for question, slope in enumerate(fitted["length"]):
+        mean = sum(share * row[question] for share, row in zip(shares, rows, strict=True))
+        yield logistic(mean + slope * math.log(len(words)))
 
 
 def word_shares(words: Sequence[str]) -> list[float]:

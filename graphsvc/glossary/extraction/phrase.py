@@ -24,9 +24,17 @@ MOST_WORDS = 13
 TEACHING_UNITS = ("college", "faculty", "school", "department", "division")
 
 _NUMBERING = re.compile(r"^\W*(?:(?:\d{1,2}(?:\.\d{1,2})*[.)]|[a-z]\)|[IVX]{1,4}\.)\s+)?")
+NUMBERED_UNIT = re.compile(r"^(Fakultät|Fachbereich|Faculty|Department) (?:\d{1,2}|[IVX]{1,4})\b\W+")
+_TWO_DONORS = re.compile(
+    r"^(?:The )?(?:[A-Z][\w.]* ){1,3}(?:and|&) (?=(?:[A-Z][\w.]* ){2,4}(?:Department|School|College) of)"
+)
 _BRACKETS = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")
 _NOT_IN_A_NAME = re.compile(
-    r"[@!?=$%©:;|_“”\"(){}<>]|(?<![\w-])\d\d(?!th|st)|\d{3}|\w\.\w|\w\w\. \w|\w\. [A-Z]|(?:^|\s)\d(?:$|\s)|\s(?:I|II|III|IV)$"
+    r"""[@!?=$%©:;|_“”"(){}<>]
+    | (?<![\w-])\d\d(?!th|st) | \d{3} | (?:^|\s)\d(?:$|\s) | \s(?:I|II|III|IV)$   # dates, rooms, courses
+    | \w\.\w | \w\w\.\s\w | \w\.\s[A-Z]                                       # addresses, sentences, initials
+    """,
+    re.VERBOSE,
 )
 _PREPOSITIONS = frozenset(("of", "for", "in", "on", "at", "to", "with"))
 _REGION = re.compile(r"\b(?:middle|near|central|south\w*|north\w*|west|native|new|old)(?= [A-Z][a-z])")
@@ -49,7 +57,7 @@ class Phrase:
         """Worth a closer look wherever it stands."""
         if self.levels or self.has_discipline:
             return True
-        return self.scholarly > 0.6 and len(self.words) > 1 or bool(self.unit and self.scholarly)
+        return (self.scholarly > 0.6 and len(self.words) > 1) or bool(self.unit and self.scholarly)
 
     def language(self, of_page: str) -> str:
         """The page's, unless the words are all of one other language."""
@@ -91,7 +99,9 @@ def read_phrase(text: str) -> Phrase | None:
     if not content or len(every) > MOST_WORDS:
         return None
     levels = known_levels(name)
-    if not levels and (_is_ruled_out(every) or is_listed_phrase(name, "phrases/others")):
+    if is_listed_phrase(name, "services"):
+        return None
+    if not levels and (_is_ruled_out(every) or _holds_a_unit(name) or is_listed_phrase(name, "phrases/others")):
         return None
     kinds = [word_kind(word) for word in content]
     scholarly = sum(kind in SCHOLARLY for kind in kinds) / len(kinds)
@@ -108,14 +118,21 @@ def _is_ruled_out(every: list[str]) -> bool:
     if Word.FOREIGN_TO_FIELDS in kinds or kinds[0] == Word.JOINING or kinds[-1] == Word.JOINING:
         return True
     head = next((word for word, after in pairwise(every) if after in _PREPOSITIONS), every[-1])
-    return listed(head, "not-heads") or not words("unit-words").isdisjoint(every)
+    return listed(head, "not-heads")
+
+
+def _holds_a_unit(name: str) -> bool:
+    return not words("unit-words").isdisjoint(name.lower().replace(",", " ").split())
 
 
 def _without_unit(text: str) -> tuple[str, str | None]:
     folded = fold(text)
+    if _unit_words().isdisjoint(folded.replace(",", " ").replace(".", " ").split()):
+        return re.sub(r"^[Tt]he ", "", text), None
+    text = _TWO_DONORS.sub("", NUMBERED_UNIT.sub(r"\1 of ", text))
     if opening := _openings().match(folded):
         return " ".join(text.split()[len(opening[1].split()) :]), word_pairs("extraction/unit-openings")[opening[1]]
-    name, unit = strip_unit(text) if _unit_words().search(folded) else (text, None)
+    name, unit = strip_unit(text)
     if unit is None or text.lower().endswith("departments"):
         return re.sub(r"^[Tt]he ", "", text), None
     if text.endswith(name):
@@ -124,9 +141,11 @@ def _without_unit(text: str) -> tuple[str, str | None]:
             return "", unit
         # "Dean, College of Law" and "Contact the School of Music" are about something else.
         is_about = any(word_kind(word) == Word.FOREIGN_TO_FIELDS for word in before)
-        return ("" if is_about else name), unit
+        return ("" if is_about else name.removeprefix("Study of ")), unit
     name = _without_donor(name, unit)
-    return word_pairs("extraction/adjectives").get(fold(name), name), unit
+    name = word_pairs("extraction/adjectives").get(fold(name), name)
+    # "The Ashworth School" and "Vane Lab" name only a person.
+    return (name if any(word_kind(word) in SCHOLARLY for word in label_words(name)) else ""), unit
 
 
 def _runs_on(name: str, unit: str) -> bool:
@@ -156,10 +175,13 @@ def _without_donor(name: str, unit: str) -> str:
 
 def _cased(word: str, shouted: bool, capital_is_meant: bool) -> str:
     lower = word.lower()
+    is_acronym = word.isupper() and len(word) < (4 if shouted else 6)
     if proper := _proper_words().get(lower.replace("’", "'")):
-        return proper if not proper.isupper() or word.isupper() and (not shouted or len(word) < 4) else _plain(word)
-    if shouted or word_kind(fold(word)) in (*SCHOLARLY, Word.JOINING) and len(word) > 1:
-        return word if word.isupper() and not shouted and len(word) < 5 else lower
+        return proper if is_acronym or not proper.isupper() else _plain(word)
+    if shouted:
+        return lower
+    if len(word) > 1 and word_kind(fold(word)) in (*SCHOLARLY, Word.JOINING):
+        return word if is_acronym and len(word) < 5 else lower
     return word if capital_is_meant else _plain(word)
 
 
@@ -173,8 +195,9 @@ def _proper_words() -> dict[str, str]:
 
 
 @cache
-def _unit_words() -> re.Pattern[str]:
-    return re.compile("|".join(sorted({fold(word) for word in word_pairs("labels/units")})))
+def _unit_words() -> frozenset[str]:
+    openings = (opening.split()[0] for opening in word_pairs("extraction/unit-openings"))
+    return frozenset(map(fold, (*openings, *" ".join(word_pairs("labels/units")).split())))
 
 
 @cache

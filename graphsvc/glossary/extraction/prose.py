@@ -3,19 +3,22 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 from graphsvc.glossary.extraction.lexicon import SCHOLARLY, Word, known_levels, word_kind, words
-from graphsvc.glossary.extraction.phrase import Phrase, read_phrase
+from graphsvc.glossary.extraction.phrase import LONGEST, Phrase, read_phrase
 from graphsvc.glossary.extraction.splitting import split_list
 from graphsvc.language.normalise import fold, label_words
 from graphsvc.system.resources import word_lines
 
 _LONGEST_SENTENCE = 1_500
 _MOST_WORDS = 7
-_SENTENCE_END = re.compile(r"(?<=[a-z)”]{2}[.!?])(?<!Prof\.)(?<!Mrs\.)(?<!Dept\.)\s+(?=[A-Z“])")
-_MAY_LIST_TOPICS = re.compile(
-    r"esearch|nterest|xpert|peciali|ocus|[Ww]e stud|ork(?:s|ing)? [oi]n|orsch|nvestiga|areas? |fields? |e studies"
+_CUES = {"firm": "research", "units": "departments", "loose": None}
+_SENTENCE_END = re.compile(r" (?=[A-Z“])(?<=[a-z)”]{2}[.!?] )(?<!Prof\. )(?<!Mrs\. )(?<!Dept\. )")
+# Every research opening holds one of these, and looking for them is ten times quicker than the patterns.
+_HINTS = (
+    *("esearch", "nterest", "xpert", "peciali", "ocus", "e stud", "I study", "ork on", "orks on", "orks in"),
+    *("orsch", "nvestiga", "area", "field", "opics", "epartments", "chools"),
 )
 _NARROWING = re.compile(
     r",?\s(?:including|such as|especially|particularly|in particular|specifically|notably|e\.g\.,?|"
@@ -25,10 +28,12 @@ _ALSO = re.compile(r";\s|:\s|,?\s(?:as well as|and also|and in|and on)\s")
 _BRACKETS = re.compile(r"\s*\([^()]*\)")
 _NAME = r"[A-ZÀ-Ý][\w’'-]+"
 _UNIT = re.compile(
-    rf"(?:College|School|Faculty|Department|Division) (?:of|for) (?:the )?{_NAME}(?:,? (?:and |& |of )?(?:the )?{_NAME})*"
+    rf"(?:College|School|Faculty|Department|Division) (?:of|for) (?:the )?{_NAME}"
+    rf"(?:,? (?:and |& |of )?(?:the )?{_NAME})*"
 )
 _TRAILING_UNIT = re.compile(rf"(?<=the ){_NAME}(?: (?:and |& )?{_NAME}){{0,4}} [Dd]epartment\b(?! of)")
 _CHAIR = re.compile(rf"[Pp]rofessor(?:ship)? (?:of|in|for) {_NAME}(?:,? (?:and |& |of )?{_NAME})*")
+_UNIT_PATTERNS = ((_UNIT, " of "), (_TRAILING_UNIT, "epartment"), (_CHAIR, "rofessor"))
 _POSSESSIVE = re.compile(r"(?<!men)(?<!dren)['’]s?(?!\w)")
 _OUTSIDE_BODY = re.compile(r"(?:U\.?S\.?|States?|Federal|National|[Gg]overnment(?:'s)?) $")
 
@@ -37,7 +42,7 @@ _OUTSIDE_BODY = re.compile(r"(?:U\.?S\.?|States?|Federal|National|[Gg]overnment(
 class Named:
     phrase: Phrase
     sentence: str
-    firm: bool = False  # The sentence says outright that these are research topics.
+    cue: str | None = None  # "research" or "departments", where the sentence says so outright.
     narrows: bool = False  # It follows "including" or the like.
     company: tuple[Phrase | None, ...] = ()  # Every item of its list.
 
@@ -47,40 +52,45 @@ def sentences(text: str) -> list[str]:
 
 
 def may_list_topics(text: str) -> bool:
-    return bool(_MAY_LIST_TOPICS.search(text))
+    return any(hint in text for hint in _HINTS)
 
 
-@lru_cache(2**12)
 def topics_in(text: str) -> tuple[Named, ...]:
     if not may_list_topics(text):
         return ()
     found: list[Named] = []
     for sentence in sentences(text):
         if len(sentence) < _LONGEST_SENTENCE and may_list_topics(sentence):
-            lower = sentence.lower()
-            firm = _openings("firm").search(lower)
-            if (opening := firm or _openings("loose").search(lower)) and len(lower) == len(sentence):
-                found += listed_topics(sentence[opening.end() :], sentence, bool(firm))
+            lower = sentence.replace("İ", "I").lower()  # The one letter that grows longer in lower case.
+            for kind, cue in _CUES.items():
+                if opening := _openings(kind).search(lower):
+                    if kind != "units" or not _OUTSIDE_BODY.search(sentence[: opening.start()]):
+                        found += listed_topics(sentence[opening.end() :], sentence, cue)
+                    break
     return tuple(found)
 
 
-def listed_topics(text: str, sentence: str, firm: bool) -> Iterator[Named]:
+def listed_topics(text: str, sentence: str, cue: str | None = None) -> Iterator[Named]:
     for depth, stretch in enumerate(_NARROWING.split(_BRACKETS.sub("", text))):
         company = tuple(topic for clause in _ALSO.split(stretch) for topic in _topics(clause))
         for phrase in company:
             if phrase and phrase.surface in sentence:
-                yield Named(phrase, sentence, firm, depth > 0, company)
+                yield Named(phrase, sentence, cue, depth > 0, company)
 
 
-@lru_cache(2**12)
 def units_in(text: str) -> tuple[Named, ...]:
-    found = []
     # Each pattern is tried only where a word that it needs is present.
-    for pattern, needs in ((_UNIT, " of "), (_TRAILING_UNIT, "epartment"), (_CHAIR, "rofessor")):
-        for match in pattern.finditer(text) if needs in text else ():
-            phrase = read_phrase(match[0]) if pattern is _TRAILING_UNIT else _unit(match[0])
-            if phrase and phrase.unit and not _is_outside_body(phrase, text[: match.start()][-14:]):
-                found.append(Named(phrase, next((one for one in sentences(text) if match[0] in one), text)))
+    patterns = [pattern for pattern, needs in _UNIT_PATTERNS if needs in text]
+    found = []
+    for sentence in sentences(text) if any(pattern.search(text) for pattern in patterns) else ():
+        for match in (match for pattern in patterns for match in pattern.finditer(sentence)):
+            phrase = read_phrase(match[0]) if match.re is _TRAILING_UNIT else _unit(match[0][:LONGEST])
+            if (
+                phrase
+                and phrase.unit
+                and not _is_outside_body(phrase, sentence[max(match.start() - 14, 0) : match.start()])
+            ):
+                found.append(Named(phrase, sentence))
     return tuple(found)
 
 
@@ -135,6 +145,6 @@ def _without_fillers(tokens: list[str]) -> list[str]:
 
 
 @cache
-def _openings(firmness: str) -> re.Pattern[str]:
+def _openings(kind: str) -> re.Pattern[str]:
     lines = (line.split(" = ") for line in word_lines("extraction/research-openings"))
-    return re.compile(rf"\b(?:{'|'.join(pattern for kind, pattern in lines if kind == firmness)})\b[:,]? ")
+    return re.compile(rf"\b(?:{'|'.join(pattern for name, pattern in lines if name == kind)})\b[:,]? ")

@@ -1,10 +1,9 @@
 """Lines and lists of topics as single phrases."""
 
 import re
-from functools import lru_cache
 
-from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, Word, known_levels, word_kind, words
-from graphsvc.glossary.extraction.phrase import read_phrase
+from graphsvc.glossary.extraction.lexicon import Word, known_levels, word_kind, words
+from graphsvc.glossary.extraction.phrase import LONGEST, NUMBERED_UNIT, read_phrase
 from graphsvc.language.normalise import label_words, strip_unit
 
 _LEAD = re.compile(r":\s+|\s[-–—]{1,2}\s|—|,? (?:including|such as) (?=\w)")
@@ -17,14 +16,14 @@ _ADJECTIVE = re.compile(r"(?:al|ic|ive|ar|ed|ous|ian|an|ile|less|ble|ent|ary|ern
 
 def split_lead(text: str) -> tuple[str, str]:
     """Parts "Optics: lasers, holography" into its lead and the rest. A line without a lead is all rest."""
-    for mark in _LEAD.finditer(text):
+    numbered = NUMBERED_UNIT.match(text)
+    for mark in _LEAD.finditer(text, numbered.end() if numbered else 0, LONGEST):
         lead = text[: mark.start()]
         if lead.count("(") + lead.count("[") == lead.count(")") + lead.count("]"):
             return lead, text[mark.end() :]
     return "", text
 
 
-@lru_cache(MEMO_SIZE)
 def split_line(text: str, surely_a_list: bool = False) -> tuple[str, ...]:
     """The names in a line. Commas part names only where the line is not one name, as a department's often is."""
     parts = [part for part in _STRONG_SEPARATOR.split(text) if part]
@@ -93,4 +92,5 @@ def _is_a_list(text: str, parts: list[str]) -> bool:
         return len(parts) > 2 or all((phrase := read_phrase(part)) and phrase.levels for part in parts)
     long_parts = sum(" " in _OPENING_AND.sub("", part) for part in parts[:-1])
     is_spanish = " y " in text or " e " in text
-    return len(parts) > 4 or (long_parts > 1 and not is_spanish)
+    known_areas = sum(" " in part and min(known_levels(part), default=0) > 1 for part in split_list(text))
+    return len(parts) > 4 or (long_parts > 1 and not is_spanish) or known_areas > 1
