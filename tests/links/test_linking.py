@@ -1,0 +1,92 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from graphsvc.links import Passage, link_passages
+
+TIDES = Passage(
+    "tides", "The moon pulls the sea into tidal bulges. A storm surge can add to them.", "Tidal bulges", "1"
+)
+SAND = Passage("sand", "Wind heaps dry grains into dunes.", "Dunes", "1")
+
+
+def links_from(text, title="", earlier=(TIDES, SAND)):
+    return [link for link in link_passages([*earlier, Passage("later", text, title, "2")]) if link.source == "later"]
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "expected"),
+    [
+        ("Storm surge", "A storm surge is piled-up sea. Low pressure lifts the storm surge.", "ELABORATES"),
+        ("", "Proof: tidal bulges follow from the moon's uneven pull.", "ELABORATES"),
+        ("", "Laplace improves on tidal bulges, by letting the sea flow.", "REVISION_OF"),
+        ("Exercises", "Why are there two tidal bulges?", "TESTS"),
+        ("", "Exercise 3. How far does the moon pull the sea, and what can a storm surge add?", "TESTS"),
+        ("", "The swelling of Io is an example of tidal bulges.", "EXAMPLE_OF"),
+        ("", "Unlike tidal bulges, a seiche needs no moon.", "PARALLEL"),
+        ("", "Recall that tidal bulges follow the moon.", "REFER_BACK"),
+        ("", "Harbour pilots plan around tidal bulges.", "MENTIONS"),
+        ("", "A seiche is not an example of tidal bulges.", "MENTIONS"),
+        ("", "Unlike tidal bulge charts, almanacs are cheap.", "MENTIONS"),
+        ("", "Recall that tidal bulges move. The swelling of Io is an example of tidal bulges.", "EXAMPLE_OF"),
+    ],
+)
+def test_a_link_has_the_first_type_that_its_text_shows(title, text, expected):
+    [link] = links_from(text, title)
+    assert (link.target, link.type) == ("tides", expected)
+    assert link.weight in [step / 20 for step in range(6, 21)]
+
+
+def test_a_passage_with_no_heading_is_about_what_it_opens_with():
+    earlier = [Passage("reef", "A reef is a ridge of coral.", chapter="1"), SAND]
+    assert [link.type for link in links_from("As we saw with reefs, coral grows.", earlier=earlier)] == ["REFER_BACK"]
+
+
+def test_unrelated_and_wordless_passages_get_no_link():
+    assert links_from("Invoices fall due after thirty days.") == []
+    assert link_passages([Passage(1, ""), Passage(2, "?!"), Passage(3, "the")]) == []
+
+
+def test_the_passage_that_a_subject_heads_beats_one_that_uses_the_same_words():
+    chatter = Passage("chatter", "Pilots fear tidal bulges.", "Harbours", "1")
+    assert links_from("Pilots plan around tidal bulges.", earlier=[chatter, TIDES, SAND])[0].target == "tides"
+
+
+def test_links_spread_over_sections():
+    passages = [
+        Passage("a1", "coral reef lagoon", "Atolls > One", "1"),
+        Passage("a2", "coral reef lagoon rim", "Atolls > Two", "1"),
+        Passage("b", "coral reef lagoon shore sand", "Coasts", "1"),
+        SAND,
+        Passage("later", "coral reef lagoon", "", "2"),
+    ]
+    assert [link.target for link in link_passages(passages, per_passage=2)] == ["a1", "b"]
+
+
+def test_links_reach_back_to_earlier_chapters_or_across_the_gap():
+    passages = [Passage(number, "coral reef", chapter=chapter) for number, chapter in enumerate("aabb")]
+
+    def pairs(**options):
+        return [(link.source, link.target) for link in link_passages(passages, **options)]
+
+    assert pairs() == [(2, 0), (2, 1), (3, 0), (3, 1)]
+    assert pairs(gap=3) == [(3, 0)]
+
+
+def test_without_chapters_neighbours_are_not_linked():
+    links = link_passages([Passage(number, "coral reef") for number in range(300)], per_passage=50)
+    assert min(link.source - link.target for link in links) == 10
+    assert links[-1].source == 299
+
+
+def test_text_without_spaces_is_linked():
+    passages = [Passage(1, "月球引起潮汐。"), Passage(2, "风堆成沙丘。"), Passage(3, "港口依赖潮汐。")]
+    assert [(link.source, link.target) for link in link_passages(passages)] == [(3, 1)]
+
+
+def test_the_hash_seed_changes_nothing():
+    command = [sys.executable, "-m", "graphsvc", "link", "examples/links/baking", "--json"]
+    one, other = (subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12")
+    assert one == other != b""
