@@ -1,14 +1,18 @@
 """Placing labels under a vocabulary, with a language model for the doubtful ones."""
 
+import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphsvc.errors import InputError
+from graphsvc.glossary.vectors import cached_embedding
 from graphsvc.language.embeddings import embed
 from graphsvc.language.placement import Embed, Placement, Placer
 from graphsvc.sources.labels import read_labels
 from graphsvc.sources.vocabulary import read_vocabulary
+from graphsvc.system.downloads import cache_folder
+from graphsvc.system.workspace import Workspace
 
 if TYPE_CHECKING:
     from graphsvc.llm import Model
@@ -25,7 +29,6 @@ def place(
     top: int = 1,
     allow_remote_context: bool = False,
     model: "Model | None" = None,
-    embed: Embed = embed,
 ) -> dict[str, list[Placement]]:
     """The `top` best parents in the vocabulary `under` for each distinct label of a file, the best first."""
     if top < 1:
@@ -33,7 +36,7 @@ def place(
     labels = list(dict.fromkeys(read_labels(path)))
     vocabulary = read_vocabulary(under, allow_remote_context)
     try:
-        placer = Placer(vocabulary, level, embed)
+        placer = Placer(vocabulary, level, _vocabulary_embedding(), embed_labels=embed)
     except InputError as error:
         raise InputError(f"{under}: {error}") from error
     return dict(zip(labels, choose_parents(placer, labels, top=top, model=model), strict=True))
@@ -55,3 +58,9 @@ def choose_parents(
 
     ranks = placer.rank(labels, contexts, max(top, OFFERED), among)
     return [rank[:top] for rank in reranked(ranks, labels, contexts, placer.vocabulary, model)]
+
+
+def _vocabulary_embedding() -> Embed:
+    """A vocabulary is used again and again, and a large one takes half a minute, so its vectors are kept."""
+    folder = cache_folder()
+    return cached_embedding(Workspace(folder / "vocabularies")) if os.access(folder, os.W_OK) else embed

@@ -41,7 +41,8 @@ class _Reading:
     use: Use
     discipline: Vectors
     phrase: Vectors  # Of the label together with this parent.
-    listed: str | None  # The listed sense that fits, by its first department.
+    fit: float  # To the nearest listed sense.
+    listed: str | None  # That sense's first department.
 
 
 @cache
@@ -90,13 +91,14 @@ class SenseFinder:
     def _qualifier(self, label: str, uses: Sequence[Use]) -> str:
         telling = [use for use in uses if not _houses_everything(use.parent)] or uses
         discipline = unit(np.sum([self._discipline(use) for use in telling], axis=0))
-        return self._listed(label, discipline) or self._disciplines.department(discipline)
+        fit, listed = self._listed(label, discipline)
+        return listed if listed and fit > 0.3 else self._disciplines.department(discipline)
 
     def _readings(self, label: str, uses: Sequence[Use]) -> list[_Reading]:
         phrases = self._embed([plain(f"{label} in {use.parent}") for use in uses])
         disciplines = [self._discipline(use) for use in uses]
         return [
-            _Reading(use, discipline, phrase, self._listed(label, discipline))
+            _Reading(use, discipline, phrase, *self._listed(label, discipline))
             for use, discipline, phrase in zip(uses, disciplines, phrases, strict=True)
         ]
 
@@ -107,29 +109,32 @@ class SenseFinder:
                 total = total + 0.6 * self._disciplines.of(telling).mean(axis=0)
         return unit(total)
 
-    def _listed(self, label: str, discipline: Vectors) -> str | None:
+    def _listed(self, label: str, discipline: Vectors) -> tuple[float, str | None]:
         senses = self._listing.get(label_key(label), ())
         fits = [(float((self._disciplines.of(names) @ discipline).max()), names[0]) for names in senses]
-        fit, name = max(fits, default=(0, None))
-        return name if fit > 0.55 else None
+        return max(fits) if fits else (0.0, None)
 
     def _prior(self, label: str) -> float:
         """Log odds of several senses, from the label alone. Short everyday words have them; long names do not."""
         key, words = label_key(label), label_words(label)
         if key in self._listing:
-            return 1.0
+            return 0.0
         if key in _themes() or any(entry.id == entry.label for entry in backbone().find(label)):
             return -7.0
         if len(words) > 1:
             return -2.0 * len(words)
-        return -4.5 if any(re.search(coinage, key) for coinage in word_lines("placement/coinages")) else 0.0
+        if any(re.search(coinage, key) for coinage in word_lines("placement/coinages")):
+            return -4.5
+        # A word that all but names a field (mitochondria, composites) is a term of art.
+        return -8 * max(self._disciplines.nearness(label) - 0.6, 0)
 
 
 def _evidence(one: _Reading, other: _Reading) -> float:
     """Log odds that two uses differ in sense."""
     odds = 3 * (0.45 - float(one.discipline @ other.discipline)) + 8 * (0.72 - float(one.phrase @ other.phrase))
     if one.listed and other.listed:
-        odds += 3 if one.listed != other.listed else -5
+        fit = max(min(one.fit, other.fit), 0)
+        odds += 4 * fit if one.listed != other.listed else -3 - 5 * fit
     if one.use.parent in other.use.ancestors or other.use.parent in one.use.ancestors:
         odds -= 4
     shared = {label_key(sibling) for sibling in one.use.siblings} & set(map(label_key, other.use.siblings))

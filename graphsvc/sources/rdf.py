@@ -61,6 +61,7 @@ def read_rdf(path: Path | str, allow_remote_context: bool = False, stand_in: Con
 
 
 def _parse_json_ld(path: Path, graph: "Graph", allow_remote_context: bool, stand_in: Context | None) -> None:
+    from rdflib import SKOS
     from rdflib.plugins.parsers.jsonld import to_rdf
 
     unfetched = set()
@@ -76,7 +77,7 @@ def _parse_json_ld(path: Path, graph: "Graph", allow_remote_context: bool, stand
     remedy = "Pass --allow-remote-context, or put the context in the file."
     if not unfetched or stand_in:
         to_rdf(document, graph, base=_BASE)
-    if unfetched and not graph:
+    if unfetched and not any(predicate.startswith(str(SKOS)) for predicate in map(str, graph.predicates())):
         raise InputError(f"{cause} {remedy}")
     if unfetched:
         log.warning("%s Only the keys that have SKOS's own names were read. %s", cause, remedy)

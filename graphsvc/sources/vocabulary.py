@@ -1,7 +1,7 @@
 """Reading a reference vocabulary: SKOS, or CSV in the export's columns."""
 
 import logging
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -41,15 +41,15 @@ def read_vocabulary(path: Path | str, allow_remote_context: bool = False) -> Voc
 
 def _read_csv(path: Path) -> tuple[list[Entry], set[str]]:
     rows = read_table(path, ["id", "label"])
-    counts = Counter(row["id"] for row in rows)
     entries: dict[str, Entry] = {}
     for row in rows:
         entry = _entry(row, f"{path}, line {row.line}")
         first = entries.setdefault(entry.id, entry)
         if first.label != entry.label:
             raise InputError(f"{path}, line {row.line}: the id {entry.id} already names '{first.label}'.")
-        if counts[entry.id] > 1:  # A row for each parent.
-            entries[entry.id] = replace(first, other_parent_ids=first.other_parent_ids + _parent_ids(entry))
+        if first is not entry:  # A row for each parent, in no meaningful order.
+            parents = tuple(sorted({*_parent_ids(first), *_parent_ids(entry)}))
+            entries[entry.id] = replace(first, parent_id=None, other_parent_ids=parents)
     return list(entries.values()), {row["id"] for row in rows if row["deprecated"].lower() in _TRUE}
 
 

@@ -11,6 +11,7 @@ from graphsvc.language.vocabulary import backbone
 
 _PARTS = re.compile(r"[,;/]| and ")
 _CROSS_LISTED = 0.85  # What a usual second parent counts, beside the first.
+_UNRELATED = 0.25  # An entry that is no nearer than this to any parent is filed under none.
 _STRAY_VOTES = 0.03  # A share of the votes that any parent may get by chance.
 
 
@@ -37,7 +38,7 @@ class Bridge:
         own = np.maximum(self._likeness(labels, vectors, embed), 0)
         department = self._of_parents(own)
         college = self._of_parents(department)
-        self._filed = shares((own + department + college) / 3, sharpness=20)
+        self._filed = shares((own + department + college) / 3, sharpness=20, rival=_UNRELATED)
         self._college = college
         self._centres = unit(self._filed.T @ neighbours.labels + 2 * vectors)
         # A parent near many fields would otherwise attract every label.

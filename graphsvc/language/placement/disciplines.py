@@ -19,9 +19,13 @@ class Disciplines:
         self._neighbours = neighbours = Neighbours(embed)
         levels = np.array([entry.level for entry in neighbours.entries])
         departments = np.where(levels == 2, neighbours.above, np.arange(len(levels)))
+        areas = np.flatnonzero(levels == 2)
+        # A joint department has no areas of its own, and goes with the nearest.
+        for row in np.setdiff1d(np.flatnonzero(levels == 1), departments[areas]):
+            departments[row] = departments[areas[(neighbours.labels[areas] @ neighbours.labels[row]).argmax()]]
         centred = neighbours.labels - neighbours.labels.mean(axis=0)
         self._vectors = unit(_centres(centred, departments) + 0.6 * _centres(centred, neighbours.above[departments]))
-        self._departments = np.unique(departments[levels == 2])
+        self._departments = np.unique(departments[areas])
 
     def of(self, labels: Sequence[str]) -> Vectors:
         if new := sorted(set(labels) - self._known.keys()):
@@ -32,6 +36,10 @@ class Disciplines:
         """The nearest in the backbone."""
         row = self._departments[(self._vectors[self._departments] @ discipline).argmax()]
         return self._neighbours.entries[int(row)].label
+
+    def nearness(self, label: str) -> float:
+        """The label's similarity to the nearest field of the backbone."""
+        return float((self._neighbours.labels @ label_vectors([label], self._embed)[0]).max())
 
     def _of_label(self, label: str, vector: Vectors) -> Vectors:
         if rows := [self._neighbours.rows[entry.id] for entry in backbone().find(label)]:

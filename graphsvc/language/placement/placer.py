@@ -1,5 +1,6 @@
 """Weighing all that is known of each parent into one score, and that score into a confidence."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -18,6 +19,7 @@ Columns = NDArray[np.intp]  # Places in `Placer.parents`.
 
 _CHUNK = 2048
 _SHORTLIST = 30
+_SAMPLE = 30
 # More parents than this are as fine as the backbone's own areas, which then add nothing.
 _MOST_TO_BRIDGE = 500
 _ABOVE = 0.2  # The weight of the parent's own parent.
@@ -32,8 +34,10 @@ class _Weights:
     none: float  # The score at which a parent is as likely wrong as right, though it has no rival.
 
 
-_BRIDGED = _Weights(text=0.8, coverage=0.1, sharpness=8, none=0.45)
-_DIRECT = _Weights(text=2.5, coverage=0.3, sharpness=6, none=1.2)
+# For parents that are bare labels, for those that the vocabulary describes, and for too many to bridge.
+_BARE = _Weights(text=0.8, coverage=0.1, sharpness=8, none=0.45)
+_DESCRIBED = _Weights(text=1.8, coverage=0.1, sharpness=6.5, none=0.8)
+_MANY = _Weights(text=2.5, coverage=0.3, sharpness=6, none=1.2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,15 +47,20 @@ class Placement:
 
 
 class Placer:
-    """Takes parents from one level of a vocabulary, or from all. No label's result depends on the other labels."""
+    """Takes parents from one level of a vocabulary, or from all. No label's result depends on the other labels.
 
-    def __init__(self, vocabulary: Vocabulary, level: int | None = None, embed: Embed = embed) -> None:
+    `embed_labels`, if given, takes the place of `embed` for the labels to place, so that a cache need not keep them.
+    """
+
+    def __init__(
+        self, vocabulary: Vocabulary, level: int | None = None, embed: Embed = embed, embed_labels: Embed | None = None
+    ) -> None:
         self.vocabulary = vocabulary
         self.parents = [entry for entry in vocabulary if level in (None, entry.level)]
         if not self.parents:
             levels = ", ".join(map(str, sorted({entry.level for entry in vocabulary}))) or "none"
             raise InputError(f"The vocabulary has no concept at level {level}. Its levels: {levels}.")
-        self._embed = embed
+        self._embed = embed_labels or embed
         self._columns = {parent.id: column for column, parent in enumerate(self.parents)}
         labels = [parent.label for parent in self.parents]
         self._labels = label_vectors(labels, embed)
@@ -59,7 +68,8 @@ class Placer:
         self._above = label_vectors(above, embed) if above != labels else self._labels
         self._profiles = Profiles(vocabulary, embed)
         self._bridge = Bridge(labels, self._labels, embed) if len(labels) <= _MOST_TO_BRIDGE else None
-        self._weights = _BRIDGED if self._bridge else _DIRECT
+        described = sum(bool(parent.definition or vocabulary.children(parent)) for parent in self.parents)
+        self._weights = _MANY if not self._bridge else _DESCRIBED if 3 * described > len(labels) else _BARE
         self._overlap = Overlap(self.parents, self._weights.coverage)
 
     def rank(
@@ -85,13 +95,15 @@ class Placer:
 
         Unlike a placement's score it is not shared out: a cross-listed label is plausible under several parents.
         """
-        given = self._scored(labels, None, [[parent] for parent in parent_ids], 1)
-        anywhere = self._scored(labels, None, None, _SHORTLIST)
+        sample = [parent.id for parent in self.parents[:: math.ceil(len(self.parents) / _SAMPLE)]]
+        among = [[parent, *sample] for parent in parent_ids]
         fits = []
-        for (_, own), (_, rivals) in zip(given, anywhere, strict=True):
-            # The bar rises with the best parent's score.
-            bar = 0.55 * self._weights.none + 0.25 * float(rivals.max())
-            fits.append(round(float(shares(own, 1.5 * self._weights.sharpness, bar).sum()), 4) if len(own) else 0.0)
+        for parent, (columns, scores) in zip(parent_ids, self._scored(labels, None, among, _SAMPLE + 1), strict=True):
+            is_own = columns == self._columns.get(parent, -1)
+            # The label's score under any parent at all. Few parents cannot show it, so a guess is added.
+            chance = np.median([*scores[~is_own], *[0.4 * self._weights.none] * 7])
+            lead = (scores[is_own] - chance) / self._weights.none
+            fits.append(round(float(shares(lead, sharpness=8, rival=0.32)[0]), 4) if len(lead) else 0.0)
         return fits
 
     def _scored(

@@ -1,0 +1,89 @@
+import pytest
+
+from graphsvc.errors import InputError
+from graphsvc.language.placement import Placer
+from graphsvc.language.vocabulary import Entry, Vocabulary
+from tests.embedding import embed_once
+
+FIELDS = ["Medicine", "Engineering", "Humanities", "Mathematics", "Economics"]
+
+
+def placer(entries=None, level=None):
+    return Placer(Vocabulary(entries or [Entry(label, label) for label in FIELDS]), level, embed_once)
+
+
+def best(placer, *labels, **options):
+    return [rank[0].entry.id for rank in placer.rank(labels, **options)]
+
+
+def test_labels_go_to_their_discipline_without_a_shared_word():
+    labels = ["retinal detachment", "suspension bridges", "Baroque painting", "modular forms"]
+    assert best(placer(), *labels) == FIELDS[:4]
+
+
+def test_a_german_label_is_placed_through_its_translation():
+    assert best(placer(), "Zahlentheorie", "Augenheilkunde") == ["Mathematics", "Medicine"]
+
+
+@pytest.mark.parametrize(
+    "known",
+    [
+        [Entry("b", "Unit B", alt_labels=("honey bees",))],
+        [Entry("b", "Unit B", definition="Studies honey bees and their hives.")],
+        [Entry("b", "Unit B"), Entry("b1", "honey bees", 1, "b")],
+    ],
+)
+def test_a_parent_is_known_by_more_than_its_label(known):
+    assert best(placer([Entry("a", "Unit A"), Entry("c", "Unit C"), *known], level=0), "beekeeping") == ["b"]
+
+
+def test_ancestors_tell_namesakes_apart():
+    tops = [Entry("m", "Music"), Entry("p", "Physics")]
+    theories = [Entry("m1", "Theory", 1, "m"), Entry("p1", "Theory", 1, "p")]
+    assert best(placer(tops + theories, level=1), "counterpoint and harmony", "quantum gravity") == ["m1", "p1"]
+
+
+def test_the_vocabularys_own_filing_outweighs_the_usual_one():
+    entries = [Entry("e", "Economics"), Entry("m", "Mathematics"), Entry("s", "statistics", 1, "e")]
+    assert best(placer(entries, level=0), "Statistics") == ["e"]
+
+
+def test_what_a_label_excludes_does_not_draw_it():
+    jobs = placer([Entry("a", "dog groomer"), Entry("b", "horse groomer")])
+    assert jobs.rank(["Groomers, except dog groomers"]) == jobs.rank(["Groomers"])
+
+
+def test_context_decides_an_ambiguous_label():
+    contexts = ["broken bones in elderly patients", "cracks in welded steel beams"]
+    assert best(placer(), "fracture", "fracture", contexts=contexts) == ["Medicine", "Engineering"]
+
+
+def test_only_the_allowed_parents_are_ranked():
+    ranks = placer().rank(["modular forms"] * 2, among=[{"Medicine", "Economics", "unknown"}, set()])
+    assert [{placement.entry.id for placement in rank} for rank in ranks] == [{"Medicine", "Economics"}, set()]
+
+
+def test_a_result_depends_on_no_other_label_and_on_no_order():
+    labels = ["optimal taxation", "knee surgery", "Latin verse"]
+    backwards = placer([Entry(label, label) for label in reversed(FIELDS)])
+    assert placer().rank(labels) == [backwards.rank([label])[0] for label in labels]
+
+
+def test_a_lone_parent_is_not_certain_for_a_label_that_does_not_fit():
+    (fitting,), (stray,) = placer([Entry("m", "Mathematics")]).rank(["algebraic topology", "parking permits"])
+    assert fitting.score > 0.8 > 0.5 > stray.score
+
+
+def test_a_label_is_plausible_under_several_parents_but_not_under_any():
+    fits = placer().plausibility(["health insurance markets"] * 4, ["Economics", "Medicine", "Engineering", "unknown"])
+    assert [fit > 0.5 for fit in fits] == [True, True, False, False]
+
+
+def test_many_parents_are_ranked_by_their_other_names_too():
+    many = [Entry(f"n{number}", f"grade {number}") for number in range(501)]
+    assert best(placer([*many, Entry("x", "postie", alt_labels=("mail carrier",))]), "Rural Mail Carriers") == ["x"]
+
+
+def test_a_missing_level_is_refused_with_those_that_exist():
+    with pytest.raises(InputError, match=r"level 3\. Its levels: 0"):
+        placer(level=3)
