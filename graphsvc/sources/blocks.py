@@ -72,7 +72,7 @@ class BlockReader:
             elif tag in ("a", "strong", "b"):
                 self._read_marked(node, tag, within, shape, rank, depth + 1)
             elif tag == "br":
-                self._break_line(within, shape, rank)
+                self._break_line(node, within, shape, rank)
             elif tag[:1] != "-":
                 if parts:
                     self._end_block(within, shape, rank)
@@ -81,8 +81,11 @@ class BlockReader:
                 self._read_block(node, tag, inner, _RANKS.get(tag, rank), depth + 1, column)
             node = node.next
 
-    def _break_line(self, within: str, shape: int, rank: int) -> None:
-        if self._parts and self._parts[-1].rstrip().endswith((" of", " and", " for", "&")):
+    def _break_line(self, node: LexborNode, within: str, shape: int, rank: int) -> None:
+        """A break that only wraps a name, after "of" or before a link's last word, does not end the block."""
+        before = self._parts[-1].rstrip() if self._parts else ""
+        after = (node.next.text_content or "").split() if node.next and (self._address or 0 < rank < LABEL_RANK) else ()
+        if before.endswith((" of", " and", " for", "&")) or (" of " in before and len(after) == 1):
             self._parts.append(" ")
         else:
             self._end_block(within, shape, rank)

@@ -42,8 +42,6 @@ def cue_of(text: str) -> str | None:
 def cue_above(document: Document, first: Block) -> str | None:
     """The nearest cue for a list that starts at this block."""
     blocks = document.blocks
-    if _is_in_a_course_row(document, first):
-        return "courses"
     for before in () if first.column > 1 else blocks[max(first.position - 2, 0) : first.position][::-1]:
         if before.menu != first.menu:
             break
@@ -57,15 +55,12 @@ def cue_above(document: Document, first: Block) -> str | None:
 
 def cue_of_list(document: Document, blocks: list[Block]) -> str | None:
     """Its items may say more than its heading: "Departments" with payroll and parking among them are offices."""
-    if len(blocks) > 2:
-        if 6 * sum(block.text.lower() in words("services") for block in blocks) > max(len(blocks), 6):
-            return "offices"
-        if _is_in_a_course_row(document, blocks[len(blocks) // 2]):
-            return "courses"
+    if len(blocks) > 2 and 6 * sum(block.text.lower() in words("services") for block in blocks) > max(len(blocks), 6):
+        return "offices"
     return cue_above(document, blocks[0])
 
 
-def _is_in_a_course_row(document: Document, block: Block) -> bool:
+def is_in_a_course_row(document: Document, block: Block) -> bool:
     return bool(block.row and _COURSE_CODE.match(document.blocks[block.row.start].text))
 
 

@@ -14,7 +14,7 @@ _VERB = re.compile(
     r"es|estudia|se ocupa|est|étudie) "
 )
 _AROUND_THE_SUBJECT = re.compile(
-    r"^(?:(?:the|die|der|das|la|el|le) )?(?:(?:field|discipline|study|science) of )?|\s*\([^()]*\)|, (?:or|also) .*,$",
+    r"^(?:(?:die|der|das|la|el|le) |the (?:field|discipline|study|science) of )?|\s*\([^()]*\)|, (?:or|also) .*,$",
     re.IGNORECASE,
 )
 

@@ -5,11 +5,12 @@ from collections import Counter
 from functools import lru_cache
 
 from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts
-from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, Word, is_listed_phrase, listed, word_kind
+from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, Word, is_listed_phrase, listed, word_kind, words
 from graphsvc.glossary.extraction.meaning import meaning_of
-from graphsvc.glossary.extraction.phrase import TEACHING_UNITS, Phrase
+from graphsvc.glossary.extraction.phrase import Phrase
 from graphsvc.glossary.extraction.sightings import Form, Sighting
 from graphsvc.glossary.extraction.splitting import is_adjective
+from graphsvc.glossary.extraction.units import TEACHING_UNITS
 from graphsvc.sources.segment import Document
 
 Features = dict[str, float]
@@ -28,6 +29,7 @@ class _Page:
         self._blocks = document.blocks
         self._cues = {f"page of {_merged(cue)}": 1.0 for cue in sorted(cues)}
         self._institution = {word for word in address_parts(url)[0][-3:-1] if word and word_kind(word) == Word.UNKNOWN}
+        self._belongs_to_a_unit = any(one.form == Form.TITLE and one.phrase.unit in TEACHING_UNITS for one in sightings)
         companies = {id(one.company): one.company for one in sightings}
         self._fields_by_company = {key: sum(map(_fieldness, company)) for key, company in companies.items()}
         fields = [one.block for one in sightings if one.form in _IN_LISTS and _fieldness(one.phrase) > 0.5]
@@ -44,9 +46,9 @@ class _Page:
             return features | _of_affiliation(sighting)
         if sighting.form == Form.TITLE:
             if not phrase.unit:
-                features |= {"title names a department": 1} if min(phrase.levels, default=2) < 2 else self._cues
+                features |= {"title names a department": 1} if self._may_be_a_department(phrase) else self._cues
             return features
-        if sighting.cue:
+        if sighting.cue and (phrase.promising or sighting.cue not in UNIT_CUES):
             features[f"under {_merged(sighting.cue)}"] = 1
         others = self._fields_by_company[id(sighting.company)] - _fieldness(phrase)
         features["fields in its list"] = _majority(others, len(sighting.company) - 1)
@@ -54,6 +56,10 @@ class _Page:
             return features | {"in a menu": 1}
         of_form = self._of_entry(sighting) if sighting.form in _IN_LISTS else self._of_prose(sighting)
         return features | self._cues | of_form | self._of_research_list(sighting)
+
+    def _may_be_a_department(self, phrase: Phrase) -> bool:
+        is_office = is_listed_phrase(phrase.name, "offices") and not self._belongs_to_a_unit
+        return min(phrase.levels, default=2) < 2 and not is_office
 
     def _of_research_list(self, sighting: Sighting) -> Features:
         """Where the page says that it lists research, unfamiliar words count for less."""
@@ -134,7 +140,8 @@ def _of_words(phrase: Phrase, is_english: bool) -> Features:
         "has a discipline": phrase.has_discipline,
         "ends in a plain word": is_english and is_new and kinds[-1] not in SCHOLARLY,
         "ends in an adjective": is_english and is_new and is_adjective(phrase.words[-1]),
-        "opens with a verb": kinds[0] == Word.UNKNOWN and phrase.words[0].endswith("ing") and len(kinds) > 1,
+        "opens with a verb": is_new and phrase.words[0] in words("verbs"),
+        "has an infinitive": is_new and " to " in phrase.name,
         "only generic words": is_new and all(kind == Word.GENERIC for kind in kinds),
         "one vague word": is_new and len(kinds) == 1 and not phrase.has_discipline,
         "may be a person": 1 < len(kinds) < 4

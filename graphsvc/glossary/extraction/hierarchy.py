@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts, title_parts
 from graphsvc.glossary.extraction.lexicon import known_levels
 from graphsvc.glossary.extraction.meaning import meaning_of
-from graphsvc.glossary.extraction.phrase import TEACHING_UNITS, Phrase
+from graphsvc.glossary.extraction.phrase import Phrase
 from graphsvc.glossary.extraction.sightings import Form, Sighting
+from graphsvc.glossary.extraction.units import TEACHING_UNITS
 from graphsvc.language.normalise import label_key
 from graphsvc.sources.outline import ancestors
 from graphsvc.sources.segment import Document
@@ -102,7 +103,7 @@ def _subject_level(phrase: Phrase, in_a_college: bool, page: _Page) -> int:
 
 
 def _is_top_school(phrase: Phrase, page: _Page) -> bool:
-    is_wide = 0 in phrase.levels or (not phrase.levels and any(known_levels(word) == {0} for word in phrase.words))
+    is_wide = 0 in phrase.levels or (not phrase.levels and any(0 in known_levels(part) for part in phrase.parts))
     return page.schools_are_colleges and is_wide
 
 

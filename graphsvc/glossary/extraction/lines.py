@@ -46,7 +46,7 @@ def _read(text: str, bold: str, surely_a_list: bool) -> Contents:
     is_prose = topics and not head and not text.startswith(f"{lead}:")
     items: tuple[Phrase | None, ...] = ()
     if not is_prose and (cue == "research" or not _is_sentence(rest)) and len(rest) <= LONGEST_LIST:
-        parts = split_line(rest, surely_a_list or cue == "research" or bool(head and head.promising))
+        parts = split_line(rest, surely_a_list or cue in ("research", "departments") or bool(head and head.promising))
         if not lead and len(parts) == 1 and (whole := read_phrase(parts[0])):
             return Contents(whole)
         items = _items(parts, keep_all=cue == "research")

@@ -8,8 +8,10 @@ from graphsvc.glossary.extraction.descriptions import describing_sentences
 from graphsvc.glossary.extraction.features import Features, features_of
 from graphsvc.glossary.extraction.hierarchy import place_sightings
 from graphsvc.glossary.extraction.lexicon import MEMO_SIZE
-from graphsvc.glossary.extraction.phrase import TEACHING_UNITS, Phrase
+from graphsvc.glossary.extraction.phrase import Phrase
 from graphsvc.glossary.extraction.sightings import Form, Sighting, find_sightings
+from graphsvc.glossary.extraction.style import styled
+from graphsvc.glossary.extraction.units import TEACHING_UNITS
 from graphsvc.glossary.extraction.weights import Weights, probability, shipped
 from graphsvc.glossary.mention import Mention, PageTerms
 from graphsvc.sources.page import Page
@@ -71,7 +73,7 @@ def label_of(sighting: Sighting, document: Document) -> str:
 @lru_cache(MEMO_SIZE)
 def _wording(phrase: Phrase, page_language: str) -> tuple[str, str]:
     language = phrase.language(page_language)
-    return phrase.label(language), language
+    return styled(phrase, language), language
 
 
 def _mention(sighting: Sighting, document: Document, site_names: str) -> Mention:

@@ -5,7 +5,6 @@ fitted. That is as accurate as embedding the phrase, and extraction needs no mod
 """
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,7 +15,6 @@ from graphsvc.glossary.extraction.weights import logistic, shipped
 from graphsvc.language.normalise import word_key
 
 QUESTIONS = ("field", "department", "topic")
-_PARTS = re.compile(r",? (?:and|&|und|y) |, ")
 _TOPIC_SHARE = {frozenset({3}): 1, frozenset({2, 3}): 0.55}
 # Log-odds for each question that a word adds when it has no scores of its own. A rare word is a narrow one.
 _TECHNICAL_WORD, _PLAIN_WORD = (2.0, -1.0, 1.0), (-1.0, -1.0, 1.0)
@@ -38,7 +36,7 @@ def meaning_of(phrase: Phrase) -> Meaning:
         # The lists' research areas include many that are departments elsewhere.
         is_broad = min(phrase.levels) <= 1
         return Meaning(0.97, 1 if is_broad else 0.45 * department, _TOPIC_SHARE.get(phrase.levels, 0.2 * topic))
-    parts = _PARTS.split(phrase.name)
+    parts = phrase.parts
     if len(parts) > 1 and 2 * sum(min(known_levels(part), default=2) < 2 for part in parts) >= len(parts):
         return Meaning(max(field, 0.9), max(department, 0.7), min(topic, 0.3))
     return Meaning(field, department, topic)

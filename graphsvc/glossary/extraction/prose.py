@@ -35,7 +35,7 @@ _TRAILING_UNIT = re.compile(rf"(?<=the ){_NAME}(?: (?:and |& )?{_NAME}){{0,4}} [
 _CHAIR = re.compile(rf"[Pp]rofessor(?:ship)? (?:of|in|for) {_NAME}(?:,? (?:and |& |of )?{_NAME})*")
 _UNIT_PATTERNS = ((_UNIT, " of "), (_TRAILING_UNIT, "epartment"), (_CHAIR, "rofessor"))
 _POSSESSIVE = re.compile(r"(?<!men)(?<!dren)['’]s?(?!\w)")
-_OUTSIDE_BODY = re.compile(r"(?:U\.?S\.?|States?|Federal|National|[Gg]overnment(?:'s)?) $")
+_OUTSIDE_BODY = re.compile(r"(?:U\.?S\.?|States?|Federal|High|National|[Gg]overnment(?:'s)?) $")
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,19 +100,20 @@ def _is_outside_body(phrase: Phrase, before: str) -> bool:
 
 
 def _unit(text: str) -> Phrase | None:
-    """Capitals run on past the name, so it ends at the last of the scholarly words that follow the unit word."""
+    """Capitals run on past a name. It ends before a word that is no field's, or that follows a known department."""
     parts = _POSSESSIVE.split(text)[0].split()
-    end = 2
-    for index, part in enumerate(parts[2:], 3):
+    ends = []
+    for end, part in enumerate(parts[2:], 3):
         kinds = {word_kind(word) for word in label_words(part)}
         if kinds != {Word.JOINING}:
-            if kinds.isdisjoint(SCHOLARLY):
+            if kinds.isdisjoint(SCHOLARLY) or part == "Online" or part in parts[2 : end - 1]:
                 break
-            end = index
-    name = " ".join(parts[:end]).rstrip(",")
-    if ", " in name and " and " not in name and " & " not in name:
-        name = name.partition(",")[0]
-    return read_phrase(name) if end > 2 else None
+            ends.append(end)
+    names = {end: " ".join(parts[2:end]).rstrip(",") for end in ends}
+    known = max((end for end, name in names.items() if min(known_levels(name), default=2) < 2), default=0)
+    is_list = any(part in ("and", "&", "of") for part in parts[known : ends[-1]]) if ends else False
+    runs_on = known and not (is_list and (parts[known - 1].endswith(",") or parts[known] in ("and", "&", "of")))
+    return read_phrase(" ".join(parts[: known if runs_on else ends[-1]]).rstrip(",")) if ends else None
 
 
 def _topics(clause: str) -> Iterator[Phrase | None]:

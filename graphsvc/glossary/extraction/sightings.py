@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts, cue_of_list, title_parts
+from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts, cue_of_list, is_in_a_course_row, title_parts
 from graphsvc.glossary.extraction.lexicon import SCHOLARLY, word_kind
 from graphsvc.glossary.extraction.lines import LONGEST_LIST, NOTHING, Contents, contents_of
 from graphsvc.glossary.extraction.phrase import Phrase, read_phrase
@@ -44,7 +44,7 @@ def find_sightings(document: Document, url: str) -> list[Sighting]:
     """In the order of the page."""
     lists: dict[tuple[int, int, int], list[Block]] = defaultdict(list)
     for block in document.blocks:
-        if not block.in_breadcrumb:
+        if not block.in_breadcrumb and not (block.column and is_in_a_course_row(document, block)):
             lists[block.shape, block.above, block.menu].append(block)
     found = list(_titles(document, url))
     for blocks in lists.values():
@@ -126,8 +126,11 @@ def _in_line(block: Block, held: Contents, cue: str | None, company: Company, tr
 
 def _in_sentences(block: Block, topics: Iterable[Named], units: Iterable[Named], cue: str | None) -> Iterator[Sighting]:
     for topic in topics:
+        in_a_course = cue == "courses" and topic.cue is None
         form = Form.NARROWING if topic.narrows else Form.PROSE
-        yield Sighting(topic.phrase, block, form, topic.sentence, topic.cue, topic.company)
+        yield Sighting(
+            topic.phrase, block, form, topic.sentence, "courses" if in_a_course else topic.cue, topic.company
+        )
     for unit in units:
         yield Sighting(unit.phrase, block, Form.AFFILIATION, unit.sentence, cue)
 

@@ -3,7 +3,8 @@
 import re
 
 from graphsvc.glossary.extraction.lexicon import Word, known_levels, word_kind, words
-from graphsvc.glossary.extraction.phrase import LONGEST, NUMBERED_UNIT, read_phrase
+from graphsvc.glossary.extraction.phrase import LONGEST, read_phrase
+from graphsvc.glossary.extraction.units import NUMBERED_UNIT
 from graphsvc.language.normalise import label_words, strip_unit
 
 _LEAD = re.compile(r":\s+|\s[-–—]{1,2}\s|—|,? (?:including|such as) (?=\w)")

@@ -9,7 +9,9 @@ from functools import lru_cache
 from graphsvc.glossary.extraction.drafts import Draft, Line
 from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, word_kind
 from graphsvc.glossary.extraction.local import DOUBTFUL, page_order
-from graphsvc.glossary.extraction.phrase import TEACHING_UNITS, read_phrase
+from graphsvc.glossary.extraction.phrase import read_phrase
+from graphsvc.glossary.extraction.style import styled
+from graphsvc.glossary.extraction.units import TEACHING_UNITS
 from graphsvc.glossary.extraction.weights import logistic
 from graphsvc.glossary.mention import Mention, PageTerms
 from graphsvc.language.normalise import label_key, label_words
@@ -88,7 +90,7 @@ def _additions(claims: list[Claimed], known: list[Mention], excerpt: Sequence[Li
         phrase, surface = read_phrase(claim.label), read_phrase(claim.surface)
         language = phrase.language(draft.language) if phrase else draft.language
         yield Mention(
-            label=phrase.label(language) if phrase else " ".join(claim.label.split()),
+            label=styled(phrase, language) if phrase else " ".join(claim.label.split()),
             surface=claim.surface,
             level=claim.level,
             parent=claim.parent,

@@ -1,0 +1,95 @@
+"""The field inside a unit's name, without its unit word or donor."""
+
+import re
+from functools import cache
+
+from graphsvc.glossary.extraction.lexicon import (
+    SCHOLARLY,
+    Word,
+    is_listed_phrase,
+    known_levels,
+    word_kind,
+)
+from graphsvc.language.normalise import fold, label_words, strip_unit, word_pairs
+
+TEACHING_UNITS = ("college", "faculty", "school", "department", "division")
+NUMBERED_UNIT = re.compile(r"^(Fakultät|Fachbereich|Faculty|Department) (?:\d{1,2}|[IVX]{1,4})\b\W+")
+_TWO_DONORS = re.compile(
+    r"^(?:The )?(?:[A-Z][\w.]* ){1,3}(?:and|&) (?=(?:[A-Z][\w.]* ){2,4}(?:Department|School|College) of)"
+)
+_NOT_UNITS = (["faculty", "on"], ["faculty", "in"])
+
+
+def without_unit(text: str) -> tuple[str, str | None]:
+    """The name, empty if there is none, and the kind of unit."""
+    folded = fold(text)
+    if _unit_words().isdisjoint(folded.replace(",", " ").replace(".", " ").split()):
+        return re.sub(r"^[Tt]he ", "", text), None
+    text = _TWO_DONORS.sub("", NUMBERED_UNIT.sub(r"\1 of ", text))
+    if opening := _openings().match(folded):
+        return " ".join(text.split()[len(opening[1].split()) :]), word_pairs("extraction/unit-openings")[opening[1]]
+    name, unit = strip_unit(text)
+    if unit is None or text.lower().endswith("departments"):
+        return re.sub(r"^[Tt]he ", "", text), None
+    if text.endswith(name):
+        return _after_unit_word(text[: -len(name)], name, unit), unit
+    if unit == "faculty" and text.lower().endswith("faculty"):
+        return name, None  # In "Physics Faculty", they are the staff.
+    return _before_unit_word(name, unit), unit
+
+
+def _after_unit_word(opening: str, name: str, unit: str) -> str:
+    """Empty where the text is about something else: "Dean, College of Law", "Faculty on film"."""
+    before = label_words(opening)
+    if any(word_kind(word) == Word.FOREIGN_TO_FIELDS for word in before) or before[-2:] in _NOT_UNITS:
+        return ""
+    name = name.partition(" at ")[0].removeprefix("Study of ")
+    if unit in ("college", "faculty"):
+        name = name.removesuffix(" Research")
+    return "" if unit in TEACHING_UNITS and _runs_on(name, unit) else name
+
+
+def _before_unit_word(name: str, unit: str) -> str:
+    """Empty for a person's name alone ("The Ashworth School") and for an office ("Marketing Division")."""
+    name = _without_donor(name, unit)
+    name = word_pairs("extraction/adjectives").get(fold(name), name)
+    if unit == "division" and is_listed_phrase(name, "offices"):
+        return ""
+    return name if any(word_kind(word) in SCHOLARLY for word in label_words(name)) else ""
+
+
+def _runs_on(name: str, unit: str) -> bool:
+    """As in "College of Law Visitor Policy": a known field, then words that are no field's."""
+    every = label_words(name)
+    if known_levels(name) or any(word_kind(word) == Word.JOINING for word in every[-2:]):
+        return False
+    for end in range(len(every) - 1, 0, -1):
+        if min(known_levels(" ".join(every[:end])), default=2) < 2:
+            rest = {word_kind(word) for word in every[end:]}
+            return rest.isdisjoint((Word.DISCIPLINE, Word.JOINING)) and (Word.UNKNOWN in rest or unit == "college")
+    return False
+
+
+def _without_donor(name: str, unit: str) -> str:
+    """ "Rosalind Vane Business" is business. A laboratory's name loses only an acronym."""
+    parts = name.split()
+    for start, part in enumerate(parts):
+        kinds = {word_kind(word) for word in label_words(part)}
+        if Word.FOREIGN_TO_FIELDS in kinds:
+            return ""
+        is_name = part.isupper() or (unit in TEACHING_UNITS and (part[0].isupper() or part in ("of", "the")))
+        if not is_name or not kinds.isdisjoint(SCHOLARLY) or parts[start + 1 : start + 2] in (["and"], ["&"]):
+            return " ".join(parts[start:])
+    return name
+
+
+@cache
+def _unit_words() -> frozenset[str]:
+    openings = (opening.split()[0] for opening in word_pairs("extraction/unit-openings"))
+    return frozenset(map(fold, (*openings, *" ".join(word_pairs("labels/units")).split())))
+
+
+@cache
+def _openings() -> re.Pattern[str]:
+    openings = sorted(word_pairs("extraction/unit-openings"), key=lambda opening: (-len(opening), opening))
+    return re.compile(f"({'|'.join(openings)}) (?!(?:fur|of|for|on|in) )")

@@ -1,0 +1,49 @@
+from tests.glossary.extraction.pages import items, links, terms
+
+
+def test_headings_over_departments_are_colleges():
+    html = "<h2>Science</h2>" + links("Chemistry", "Physics") + "<h2>Law</h2><p>Founded long ago."
+    assert terms(html, "Faculties") == {
+        "science": (0, None),
+        "chemistry": (1, "science"),
+        "physics": (1, "science"),
+        "law": (0, None),
+    }
+
+
+def test_a_school_is_a_college_in_the_united_states_and_a_department_inside_a_faculty():
+    assert terms(links("School of Law"))["law"] == (0, None)
+    assert terms(links("School of Law"), url="https://www.halden.ac.uk/")["law"] == (1, None)
+    assert terms("<h2>Faculty of Arts</h2>" + links("School of Law"))["law"] == (1, "arts")
+
+
+def test_the_title_gives_the_parents_of_research_areas():
+    html = "<h1>Research areas</h1>" + links("Algebra", "Statistics", "Topology")
+    found = terms(html, "Research | Department of Mathematics | College of Science")
+    assert found["statistics"] == (2, "mathematics")
+    assert found["mathematics"] == (1, "science")
+
+
+def test_a_departments_college_may_be_named_only_in_its_footer():
+    html = "<h1>Department of Geology</h1><footer>" + links("College of Science", "Maps") + "</footer>"
+    assert terms(html) == {"geology": (1, "science"), "science": (0, None)}
+
+
+def test_a_research_page_under_a_department_is_an_area_of_it():
+    found = terms("<h1>Statistics</h1>", "Statistics | Department of Mathematics", "https://halden.edu/research/stats")
+    assert found["statistics"] == (2, "mathematics")
+
+
+def test_items_after_a_lead_are_its_topics():
+    html = "<h2>Research areas</h2>" + items("Optics: metamaterials, laser cooling", "Astrophysics: black holes")
+    found = terms(html, "Department of Physics")
+    assert (found["optics"], found["laser cooling"]) == ((2, "physics"), (3, "optics"))
+
+
+def test_a_laboratorys_areas_are_topics():
+    found = terms("<h2>Research areas</h2>" + items("Motion planning", "Haptics"), "Robotics Laboratory")
+    assert found == {"robotics": (2, None), "motion planning": (3, "robotics"), "haptics": (3, "robotics")}
+
+
+def test_faculty_after_a_departments_name_are_its_staff():
+    assert terms("<h1>Civil Engineering Faculty</h1>") == {"civil engineering": (1, None)}
