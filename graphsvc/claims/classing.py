@@ -26,7 +26,7 @@ def statement_type(statement: Statement, prefer_attribution: bool) -> str:
     if verb.lemma in word_list("claims/meaning_verbs") or described in ("study", "science", "term"):
         return "definition"
     if target and (
-        target.head.entity in _AMOUNTS or (described and target.head.pos == "NUM" and not target.head.entity in _TIMES)
+        target.head.entity in _AMOUNTS or (described and target.head.pos == "NUM" and target.head.entity not in _TIMES)
     ):
         return "measurement"
     if {verb.lemma, described} & word_list("claims/relations"):

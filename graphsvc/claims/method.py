@@ -28,11 +28,11 @@ def method_identity(model: "Model | None", packs: list[str]) -> Json:
         return method
     from graphsvc.claims.assistance import EXTRACT
 
-    provider = model.provider(model.prompt(EXTRACT.key))
+    endpoint = model.settings.endpoint(model.prompt(EXTRACT.key).stage, model.name)
     notes = "The model may answer differently each time, and its provider may change it. Answers are cached."
     return method | {
         "mode": "model_assisted",
-        "model_id": provider.endpoint.name if provider else model.name,
+        "model_id": endpoint.name if endpoint else model.name,
         "parameters": {"temperature": 0, "prompt": model.fingerprint([EXTRACT.key])},
         "nondeterminism": {"declared": True, "notes": notes},
     }

@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from graphsvc.claims.reading import content_hash
 from graphsvc.claims.request import Packs
-
 from graphsvc.language.personal_data import PersonalData
 from graphsvc.system.files import read_bytes, read_json
 from graphsvc.system.validation import Strict, validated

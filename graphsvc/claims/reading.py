@@ -56,9 +56,9 @@ def _file_with(wanted: str, place: Path, bundle: Path) -> Path:
             raise InputError(f"{place}: does not have the hash that {bundle} names. Was it changed or saved again?")
         return place
     for file in sorted(place.iterdir()):
-        if file.suffix.lower() in (".txt", ".md", "") and file.is_file() and not file.name.startswith("."):
-            if file.stat().st_size <= MAX_SOURCE_BYTES and content_hash(read_bytes(file)) == wanted:
-                return file
+        is_text = file.suffix.lower() in (".txt", ".md") and file.is_file()
+        if is_text and file.stat().st_size <= MAX_SOURCE_BYTES and content_hash(read_bytes(file)) == wanted:
+            return file
     raise InputError(f"{bundle}: no text in {place} has the hash {wanted}. Name the file with --source.")
 
 

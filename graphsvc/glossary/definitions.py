@@ -69,7 +69,7 @@ def _names_subject_matter(said: str) -> bool:
     """Tells "is a science that studies light" from "is a science that opens many doors"."""
     stems = word_lines("claims/subject_matter")
     words = _WORD.findall(said.lower())
-    opening = words[:7]
+    opening = words[:6]
     return (said.startswith("of ") and not {"that", "which"} & {*opening}) or any(
         word.startswith(stems) for word in opening
     )
@@ -78,7 +78,8 @@ def _names_subject_matter(said: str) -> bool:
 @cache
 def _form() -> re.Pattern[str]:
     nouns, verbs = ("|".join(word_lines(f"claims/{name}")) for name in ("field_nouns", "defining_verbs"))
-    genus = rf"(?:is|are) (?:an?|the) (?:(?!most )[\w,-]+ ){{0,5}}?(?P<noun>{nouns})s?(?: of (?:study|research|inquiry|knowledge))?,?"
+    kind = rf"(?P<noun>{nouns})s?(?: of (?:study|research|inquiry|knowledge))?"
+    genus = rf"(?:is|are) (?:an?|the) (?:(?!most )[\w,-]+ ){{0,5}}?{kind},?"
     return re.compile(rf"(?P<subject>.{{2,100}}?) (?:(?P<genus>{genus})|{verbs}) (?P<said>.+)\.")
 
 

@@ -17,7 +17,8 @@ _SECRETS = re.compile(
             rf"(?i:{_NAMED})[\"']?[ \t]*[:=][ \t]*(?P<quoted>\"[^\"\n]{{4,200}}\"|'[^'\n]{{4,200}}')",
             rf"(?i:{_NAMED})[ \t]*=[ \t]*(?P<assigned>[^\s\"',;]{{4,}})",
             # After a colon or "is", plain words are prose: "the token is valid".
-            rf"(?i:{_NAMED})[\"']?(?:[ \t]*:| is)[ \t]*[\"']?(?P<told>(?=\S{{0,60}}[\d@#$%*_])[^\s\"',;]{{3,}}[^\s\"',;.])",
+            rf"(?i:{_NAMED})[\"']?(?:[ \t]*:| is)[ \t]*[\"']?"
+            rf"(?P<told>(?=\S{{0,60}}[\d@#$%*_])[^\s\"',;]{{3,}}[^\s\"',;.])",
         ]
     )
 )

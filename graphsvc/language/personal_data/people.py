@@ -2,28 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import groupby
 
-from graphsvc.language.parsing import english
 from graphsvc.language.personal_data.identifiers import PersonalData
 from graphsvc.language.statements import Sentence, Word
-from graphsvc.language.statements.english import is_unfamiliar
-from graphsvc.system.files import read_bytes
+from graphsvc.language.statements.english import dictionary_words, is_ordinary, is_unfamiliar
 from graphsvc.system.resources import word_list
 
-_PLACES = ("GPE", "LOC", "FAC", "NORP", "LANGUAGE")
+_PLACES = ("GPE", "LOC", "FAC", "NORP")
 _SELVES = ("i", "we", "he", "she")
+_SPELLED = re.compile(r"[^\W\d_](?:[^\W\d_]|[.'’\u0300-\u036f-])*")
 _INITIAL = re.compile(r"[^\W\d_a-z]\.?")
 _INTRODUCED = re.compile(
     r"(?i)(?:\b(?:my|his|her|your|first|last|full|maiden|given) name(?: is|'s| was|\?)|\b(?:sur)?name:"
-    r"|\b(?:named?|calls?|called) (?:me|him|her)|\b(?:dear|hi|hello|thanks|regards|sincerely|i am|i'm),?)[\s\"“]*$"
+    r"|\b(?:named?|calls?|called) (?:me|him|her))[\s\"“]*$"
 )
-_OWN_NAME = re.compile(r"(?i)\b(?:my|his|her) (?:\w+ )?name(?: is|'s) (?!not\b|on\b|in\b|\w+ed\b)(\w+)")
+_GREETED = re.compile(r"(?i)\b(?:dear|hi|hello|hey|thanks|regards|sincerely|i am|i'm|this is|from:|to:|by),?\s*$")
 _AGE = re.compile(
     r"(?i)\b\d{1,3}[ -](?:years?|yrs?)[ -]old(?= (?:\w+ )?(?:fe)?male| (?:wo)?man| boy| girl| child| patient)"
-    r"|\b\d{1,3} ?y/?o\b|\bage: ?\d+"
-    r"|\b(?:i|she|he)(?:'m|’m|'s| am| is| was| just| have| has| will| be| now){0,3}(?: turn(?:ed|s|ing)?)? \d{1,3}"
+    r"|\b\d{1,3} ?y/?o\b|\bage: ?\d+|\bwhen (?:i|she|he) (?:was|turned) \d\d?\b"
+    r"|\b(?:i|she|he)(?:'m|’m|'s| am| is| was| just| will| be| now){0,3}(?: turn(?:ed|s|ing)?)? \d{1,3}"
     r"(?= years? old|\s*[.,!;]\D|\s*[.!]?$)"
 )
 
@@ -31,60 +29,82 @@ _AGE = re.compile(
 def find_people(sentence: Sentence) -> Iterator[PersonalData]:
     for age in _AGE.finditer(sentence.text):
         yield PersonalData(sentence.start + age.start(), sentence.start + age.end(), "age")
-    for name in _OWN_NAME.finditer(sentence.text):
-        yield PersonalData(sentence.start + name.start(1), sentence.start + name.end(1), "name")
-    for capitalised, group in groupby(sentence.words, _may_be_name):
-        if not capitalised:
+    careless = sentence.text.islower()
+    for named, group in groupby(sentence.words, lambda word: _may_be_name(word, careless)):
+        if not named:
             continue
         run = list(group)
         if _is_person(sentence, run):
             yield PersonalData(run[0].start, run[-1].end, "name")
-        elif _is_whereabouts(run[-1]):
+        elif _is_whereabouts(run):
             yield PersonalData(run[0].start, run[-1].end, "whereabouts")
 
 
-def _may_be_name(word: Word) -> bool:
-    if word.entity == "PERSON" or word.lower in word_list("claims/given_names"):
-        return word.text[0].isalpha()
-    if word.entity in _PLACES:
+def _may_be_name(word: Word, careless: bool) -> bool:
+    """In a sentence with no capitals at all, only the dictionary can tell."""
+    if not _SPELLED.fullmatch(word.text):
+        return False
+    if word.text[0].islower() and not careless:
+        return word.entity == "PERSON" and word.dep == "compound"  # "van", "de"
+    if word.entity in ("PERSON", *_PLACES) or word.lower in word_list("claims/given_names"):
         return True
-    return word.text[0].isupper() and (
-        is_unfamiliar(word) or (word.pos == "PROPN" and word.entity not in ("DATE", "TIME"))
-    )
+    if careless:
+        return not is_ordinary(word)
+    return not is_ordinary(word) or (word.pos == "PROPN" and word.entity not in ("DATE", "TIME"))
 
 
 def _is_person(sentence: Sentence, run: Sequence[Word]) -> bool:
-    first, last = run[0], run[-1]
-    place = first.index - sentence.words[0].index
-    before = sentence.words[place - 1].lower if place else ""
+    before = sentence.text[max(run[0].start - sentence.start - 30, 0) : run[0].start - sentence.start]
+    previous = before.lower().replace(".", " ").split()[-1:]
     titles = word_list("claims/titles")
-    earlier = [word.lower.rstrip(".") for word in sentence.words[max(place - 2, 0) : place] if word.text != "."]
-    if (
-        titles.intersection([*earlier[-1:], *(word.lower.rstrip(".") for word in run[:-1])])
-        and last.lower not in titles
-    ):
+    titled = titles.intersection([*previous, *(word.lower.rstrip(".") for word in run[:-1])])
+    if (titled and run[-1].lower not in titles) or _INTRODUCED.search(before):
         return True
-    offset = first.start - sentence.start
-    if _INTRODUCED.search(sentence.text, max(offset - 30, 0), offset):
-        return True
-    things = word_list("claims/not_people")
-    named_after = last.dep in ("compound", "poss", "amod") and last.head and last.head.lower in things
-    if (
-        named_after
-        or last.lower.rstrip(".") in things
-        or (before in ("the", "a", "an") and last.dep != "poss" and len(run) == 1)
-    ):
+    articled = previous in (["the"], ["a"], ["an"])
+    if _names_a_thing(run) or (articled and len(run) == 1 and run[0].dep != "poss"):
         return False
-    if any(word.entity == "PERSON" for word in run) or first.lower in word_list("claims/given_names"):
+    if any(word.lower in word_list("claims/given_names") for word in run):
         return True
-    if before == "the" or not all(word.text.istitle() or not word.text.isascii() for word in run):
+    strange = [word for word in run if word.text.isalpha() and len(word.text) > 1 and not is_ordinary(word)]
+    labelled = any(word.entity == "PERSON" for word in run)
+    if not strange:
+        return labelled and _stands_as_name(sentence, run)
+    if labelled and (len(run) > 1 or run[0].text[0].isupper()):
+        return True
+    if articled or any(word.text.isupper() for word in strange):
         return False
-    if len(run) > 2 and any(_INITIAL.fullmatch(word.text) for word in run[1:-1]):
+    if len(run) > 1 and run[0].text[0].isupper() and (any(map(is_unfamiliar, strange)) or _has_initial(run)):
         return True
-    rare = any(map(is_unfamiliar, run))
-    if len(run) > 1 and rare:
+    known = run[-1].entity and not any(map(is_unfamiliar, strange))
+    return not known and bool(_GREETED.search(before) or _acts_as_person(sentence, run))
+
+
+def _stands_as_name(sentence: Sentence, run: Sequence[Word]) -> bool:
+    """For dictionary words, such as "Baker" or "Merry Christmas", the parser's label alone is not enough."""
+    last = run[-1]
+    if not last.text.istitle() or last.lower in word_list("claims/personal_nouns") | word_list("claims/interjections"):
+        return False
+    described = run[0].lower in dictionary_words("adj") or run[0].lower in dictionary_words("adv")
+    if described or last.dep in ("ROOT", "npadvmod", "intj"):
+        return _acts_as_person(sentence, run)
+    past = last.head is not None and any(word.tag == "VBD" for word in (last.head, *last.head.children))
+    opens = last is sentence.words[0]  # Where any word has a capital.
+    return not opens or last.dep == "poss" or past or _acts_as_person(sentence, run)
+
+
+def _has_initial(run: Sequence[Word]) -> bool:
+    return any(_INITIAL.fullmatch(word.text) for word in run[1:-1])
+
+
+def _names_a_thing(run: Sequence[Word]) -> bool:
+    """Such as "Bell Laboratory", "Hodgkin's disease" and "Markov chains"."""
+    last, things = run[-1], word_list("claims/not_people")
+    if last.lower.rstrip(".") in things or (len(run) > 1 and all(word.entity in ("GPE", "LOC") for word in run)):
         return True
-    return (rare or not last.entity) and _acts_as_person(sentence, run)
+    if last.head is None or last.dep not in ("compound", "poss", "amod"):
+        return False
+    eponym = len(run) == 1 and last.dep != "poss" and last.head.pos == "NOUN" and is_ordinary(last.head)
+    return last.head.lower in things or (eponym and last.lower not in word_list("claims/given_names"))
 
 
 def _acts_as_person(sentence: Sentence, run: Sequence[Word]) -> bool:
@@ -95,18 +115,25 @@ def _acts_as_person(sentence: Sentence, run: Sequence[Word]) -> bool:
         return True
     if head is None:
         return False
-    if word.dep in ("nsubj", "nsubjpass", "dobj", "dative") and head.lemma in word_list("claims/personal_verbs"):
+    verb = head.head if word.dep == "pobj" and head.lower in ("with", "to") else head
+    if verb and verb.pos == "VERB" and verb.lemma in word_list("claims/personal_verbs"):
         return True
     # "Ada's phone", "my sister Ada", "Ada is a student"
     linked = [head] if word.dep in ("poss", "appos") else head.children if head.lemma == "be" else []
     return any(each.lemma in word_list("claims/personal_nouns") for each in linked)
 
 
-def _is_whereabouts(name: Word) -> bool:
-    """ "I moved to Oslo", "she works for Acme"."""
+def _is_whereabouts(run: Sequence[Word]) -> bool:
+    """Such as "I moved to Oslo", "she works for Acme" and "my home town is Tartu"."""
+    name = run[-1]
     verb = next((word for word in name.ancestors() if word.child("nsubj", "nsubjpass")), None)
     subject = verb.child("nsubj", "nsubjpass") if verb else None
-    if verb is None or subject is None or subject.lower not in _SELVES:
+    if verb is None or subject is None or (name.entity not in (*_PLACES, "ORG") and all(map(is_ordinary, run))):
         return False
-    verbs = {word.lemma for word in name.ancestors()}
-    return bool(verbs & word_list("claims/whereabouts")) or (verb.lemma == "be" and name.entity in _PLACES)
+    if subject.lemma in word_list("claims/homes"):
+        return any(child.lower in ("my", "his", "her") for child in subject.children)
+    if subject.lower not in _SELVES or name.dep in ("amod", "compound") or (name.child("det") and name.entity != "GPE"):
+        return False
+    opener = name.head.lower if name.head else ""
+    told = not word_list("claims/whereabouts").isdisjoint(word.lemma for word in name.ancestors())
+    return told or (name.entity in _PLACES and (verb.lemma == "be" or opener == "as"))

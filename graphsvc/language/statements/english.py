@@ -15,6 +15,29 @@ def is_unfamiliar(word: Word) -> bool:
     return word.text.isalpha() and len(word.text) > 2 and word.lower not in _seen_in_training()
 
 
+def is_ordinary(word: Word) -> bool:
+    """Whether it is a common word of the dictionary, in any inflection."""
+    lower = word.lower
+    forms = (lower, word.lemma, lower.removesuffix("s"), lower.removesuffix("es"))
+    return (
+        word.pos not in ("PROPN", "NOUN", "ADJ", "X", "INTJ") and not is_unfamiliar(word)
+    ) or not _dictionary().isdisjoint(forms)
+
+
+@cache
+def dictionary_words(part: str) -> frozenset[str]:
+    """The lemmatiser's nouns, verbs, adjectives ("adj") or adverbs ("adv")."""
+    lookups = english().get_pipe("lemmatizer").lookups
+    return frozenset(lookups.get_table("lemma_index")[part])
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    irregular = english().get_pipe("lemmatizer").lookups.get_table("lemma_exc")["noun"]
+    parts = map(dictionary_words, ("noun", "verb", "adj", "adv"))
+    return word_list("claims/interjections").union(english().Defaults.stop_words, irregular, *parts)
+
+
 def has_english_marker(sentence: Sentence) -> bool:
     return not word_list("claims/english_markers").isdisjoint(word.lower for word in sentence.words)
 

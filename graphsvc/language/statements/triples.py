@@ -93,7 +93,7 @@ def _of_verb(sentence: Sentence, verb: Word) -> Iterator[Statement]:
     dates = [child for child in target.children if _is_date(child)] if target and target.dep == "dobj" else []
     rest = (part for part in (*parts, *dates) if part not in (target, preposition))
     qualifiers = tuple(_argument(sentence, part, verb) for part in rest)
-    if preposition:
+    if preposition and target:
         predicate = in_order([*predicate, *preposition.subtree(without=[target])])
     implied = "is " if verb.dep == "acl" and verb.tag == "VBN" else ""
     said = Phrase(implied + sentence.spell(predicate), tuple(predicate), verb)

@@ -14,15 +14,15 @@ class Arrangement:
     doer: list[Word]
     rest: list[Word]  # The verb first, after any adverbs of manner.
     existential: bool = False
+    turned: bool = False  # From the passive voice to the active.
 
 
 def arranged(clause: Clause) -> Arrangement:
     verb, words = clause.verb, list(clause.words)
     subject, there = subject_of(verb), verb.child("expl")
     if there and not subject and (inner := verb.child("ccomp")):
-        return _ordered(
-            subject_of(inner) or inner, inner, [w for w in words if w not in (there, verb)], existential=True
-        )
+        words = [word for word in words if word not in (there, verb)]
+        return _ordered(subject_of(inner) or inner, inner, words, existential=True)
     if subject is None or verb.pos not in VERBS:
         return Arrangement(None, verb, [], words)
     if there:
@@ -38,21 +38,19 @@ def _ordered(subject: Word, verb: Word, words: list[Word], existential: bool) ->
     doer = [word for word in subject.subtree(without=[verb]) if word in inside]
     undergoer: list[Word] = []
     agent = verb.child("agent")
-    if agent and (actor := agent.child("pobj")) and not _shares_subject(verb, inside):
-        subject, undergoer, doer = actor, doer, actor.subtree()
-        inside.discard(agent)
+    if not _shares_subject(verb, inside):
+        if agent and (actor := agent.child("pobj")):
+            subject, undergoer, doer = actor, doer, actor.subtree()
+            inside.discard(agent)
+        elif verb.tag == "VBN" and any(child.lower == "being" for child in verb.children):
+            undergoer, doer = doer, []
     manner = [word for word in verb.children if word.dep == "advmod" and word.lower.endswith("ly")]
-    action = [
-        *(word for adverb in manner for word in adverb.subtree()),
-        verb,
-        *(w for w in verb.children if w.dep == "prt"),
-    ]
+    particles = [word for word in verb.children if word.dep == "prt"]
+    action = [*(word for adverb in manner for word in adverb.subtree()), verb, *particles]
     inside -= {*doer, *undergoer, *action}
-    after = [word for word in words if word in inside and word.index > verb.index]
-    before = [word for word in words if word in inside and word.index < verb.index]
-    return Arrangement(
-        subject, verb, _modifiers_first(doer), _modifiers_first([*action, *undergoer, *after, *before]), existential
-    )
+    others = sorted(inside, key=lambda word: (word.index < verb.index, word.index))
+    rest = _modifiers_first([*action, *undergoer, *others])
+    return Arrangement(subject, verb, _modifiers_first(doer), rest, existential, turned=bool(undergoer))
 
 
 def _shares_subject(verb: Word, inside: set[Word]) -> bool:
@@ -63,9 +61,9 @@ def _modifiers_first(words: list[Word]) -> list[Word]:
     """Makes "a red ball" of "a ball which is red", and "a stone wall" of "a wall made of stone"."""
     for link in reversed(words.copy()):
         noun = link.head
-        modifier = _modifier(link) if noun and noun.pos == "NOUN" and link.index > noun.index else None
+        modifier = _modifier(link, noun) if noun and noun.pos == "NOUN" and link.index > noun.index else None
         if modifier and noun in words and link in words:
-            gone, kept = set(link.subtree()), set(modifier.subtree())
+            gone, kept = set(link.subtree()), {link} if modifier is link else set(modifier.subtree())
             moved = [word for word in words if word in kept]
             words = [word for word in words if word not in gone]
             own = (word for word in words if word is noun or (word.head is noun and word.dep == "compound"))
@@ -74,18 +72,18 @@ def _modifiers_first(words: list[Word]) -> list[Word]:
     return words
 
 
-def _modifier(link: Word) -> Word | None:
+def _modifier(link: Word, noun: Word) -> Word | None:
     """The word under `link` that could stand before the noun, if nothing else under it counts."""
     under = [child for child in link.children if child.pos != "PUNCT" and not is_relative(child)]
-    if (
-        len(under) != 1
-        or link.head is None
-        or link.head.lemma in word_list("facts/portions") | word_list("facts/sides")
-    ):
+    if len(under) != 1 or noun.lemma in word_list("facts/portions") or noun.lemma in word_list("facts/sides"):
         return None
     (only,) = under
     if link.dep == "relcl" and link.lemma == "be" and link.tag != "VBD":
         return only if only.dep in ("acomp", "attr") and not only.child("det", "prep", "xcomp", "poss") else None
+    if link.dep == "relcl" and link.tag == "VBN" and only.lower in ("is", "are"):
+        return link
+    if link.lower in word_list("facts/colouring"):
+        return None if only.children or only.pos == "ADP" else only
     if link.dep == "acl" and link.lower in word_list("facts/making"):
         return _modifier_after(only)
     return _modifier_after(link)
@@ -98,4 +96,5 @@ def _modifier_after(preposition: Word) -> Word | None:
     words = [child for child in noun.children if child.lower not in ("a", "an")]
     if noun.lower in word_list("facts/scales"):
         return words[0] if len(words) == 1 and words[0].dep == "amod" else None
-    return None if words or noun.tag == "NNS" else noun
+    counted = noun.tag == "NNS" and preposition.lower == "of" and preposition.head and preposition.head.pos == "NOUN"
+    return None if words or counted else noun

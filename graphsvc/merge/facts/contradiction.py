@@ -1,9 +1,8 @@
 """Whether two meanings cannot both hold: by denial, by a rival number, date or name, or by an opposite."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
-from graphsvc.merge.facts.implication import embedding, subsequence
+from graphsvc.merge.facts.implication import embedding, phrase_match
 from graphsvc.merge.facts.lexicon import opposites, senses
 from graphsvc.merge.facts.meaning import Meaning
 from graphsvc.merge.facts.terms import Term
@@ -25,7 +24,7 @@ def contradicts(one: Meaning, other: Meaning, neighbours: Sequence[Term] = ()) -
         return one.mood == other.mood and _is_rival(one, other)
     if {"may", "might"} & {*other.mood} or any(term.key == "some" and term.in_subject for term in other.terms):
         return False  # "may not" and "some do not" leave room for the opposite.
-    if "passive" in other.mood and "passive" not in one.mood and not other.ongoing:
+    if "passive" in other.mood and "passive" not in one.mood:
         return False
     return _asserts(one, other, neighbours)
 
@@ -42,43 +41,40 @@ def _asserts(one: Meaning, denied: Meaning, neighbours: Sequence[Term]) -> bool:
     """By word order more than by the tree, since the parser reads a clause and its denial differently."""
     wanted = denied_terms(denied)
     terms = [*one.terms, *neighbours]
-    matched = _matching(terms, wanted)
-    if not matched or matched[0] >= len(one.terms):
+    matched = phrase_match(terms, wanted, _falls_under, 0)
+    if not matched:
+        return denied.ongoing and _shows_scene(one, wanted, terms)
+    if matched[0] >= len(one.terms):
         return False
     if len(wanted) == len(denied_terms(one)) and max(matched) < len(one.terms):
         return True
     if max(matched) >= len(one.terms) and not any(one.verb in term.covers for term in wanted):
         return False
     # "the owner of a dog barks", "saw a dog bark" and "almost barked" do not assert that this dog barks.
-    for term in terms[: matched[0]]:
+    for term in terms[: matched[0]] if wanted[0].dep != "ROOT" else ():
         if term.dep in ("ROOT", "prep", "nsubj") and term.key != "of" and term.key not in senses("portions"):
             return False
     inner = any(term.dep == "ROOT" and terms[place].dep in _INNER for term, place in zip(wanted, matched, strict=True))
     return not inner and not any(term.key in senses("binding") for term in one.terms)
 
 
-def _matching(terms: list[Term], wanted: list[Term]) -> list[int] | None:
-    """As a subsequence, but phrases such as "in the rain" and "at noon" may come in any order after the verb."""
-    if whole := subsequence(terms, wanted, _falls_under, 0):
-        return whole
-    verb = next((place for place, term in enumerate(wanted) if term.dep == "ROOT"), len(wanted))
-    cuts = [place for place, term in enumerate(wanted) if place > verb and term.dep == "prep" and term.key != "of"]
-    matched = subsequence(terms, wanted[: cuts[0]], _falls_under, 0) if cuts else None
-    if matched is None:
-        return None
-    for first, last in pairwise([*cuts, len(wanted)]):
-        phrase = wanted[first:last]
-        starts = range(matched[0], len(terms))
-        tries = (subsequence(terms[: start + len(phrase) + 1], phrase, _falls_under, start) for start in starts)
-        if not (found := next(filter(None, tries), None)):
-            return None
-        matched += found
-    return matched
+def _shows_scene(one: Meaning, wanted: list[Term], terms: list[Term]) -> bool:
+    """Whether the same doer and all else that is denied are in the scene, in any order."""
+    doers = [term for term in wanted if term.dep == "nsubj" and term.in_subject]
+    ours = [term for term in one.terms if term.in_subject and term.dep in ("nsubj", "conj")]
+    if not one.particular or not all(any(_falls_under(term, doer) for term in ours) for doer in doers):
+        return False
+    named = {term.key for term in wanted} | senses("light_prepositions")
+    exact = any(term.dep == "prep" and term.key not in named for term in terms)  # "under the box", "not on the box"
+    needed = (term for term in wanted if exact or term.key not in senses("light_prepositions"))
+    return any(term.dep == "ROOT" for term in wanted) and all(
+        any(_falls_under(term, each) for term in terms) for each in needed
+    )
 
 
 def is_loose(term: Term) -> bool:
     """Whether a term with another key may fall under it, so that it is a poor one to search by."""
-    return term.key.endswith("ing") or term.key in _PLACING
+    return term.key.endswith("ing") or term.key in senses("light_prepositions")
 
 
 def _falls_under(term: Term, denied: Term) -> bool:
@@ -90,7 +86,8 @@ def _falls_under(term: Term, denied: Term) -> bool:
 def can_differ(term: Term, meaning: Meaning) -> bool:
     """Whether another word in this term's place could make a conflict."""
     if term.kind == "word":
-        return bool(opposites(term.key)) and not term.in_subject and term.dep not in ("compound", "acl")
+        picks_out = term.dep in ("compound", "acl") or (term.dep == "amod" and meaning.ongoing)  # "playing a big drum"
+        return bool(opposites(term.key)) and not term.in_subject and not picks_out
     if term.kind == "number":
         return not term.in_subject and not meaning.ongoing
     once = meaning.verb in senses("once")
@@ -117,13 +114,14 @@ def _is_rival(one: Meaning, other: Meaning) -> bool:
         return one.definite and (term.kind == "number" or not (ours <= theirs or theirs <= ours))
 
     def fits(term: Term, wanted: Term) -> bool:
-        return term.key == wanted.key or differs(term, wanted)
+        return wanted.key in term.covers or differs(term, wanted)
 
     matched = embedding(one, other, fits)
     if matched is None:
         return False
     # With a further date or condition, both may hold: "had 5 staff" and "had 9 staff in 2020".
     extra = [term for place, term in enumerate(one.terms) if place not in matched]
-    if extra and not (other.verb in senses("once") and one.particular and other.particular):
+    settled = other.verb in senses("once") or ("past" not in other.mood and all(term.kind == "word" for term in extra))
+    if extra and not (settled and one.particular and other.particular):
         return False
-    return sum(one.terms[place].key != term.key for place, term in zip(matched, other.terms, strict=True)) == 1
+    return sum(term.key not in one.terms[place].covers for place, term in zip(matched, other.terms, strict=True)) == 1

@@ -1,6 +1,7 @@
 """Whether one meaning implies another."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from graphsvc.merge.facts.lexicon import senses
 from graphsvc.merge.facts.meaning import Meaning
@@ -26,10 +27,10 @@ def adds_only_colour(specific: Meaning, general: Meaning) -> bool:
 
 
 def _covers(term: Term, wanted: Term) -> bool:
-    return wanted.key in term.covers and (term.plural or not wanted.plural)
+    return term.text == wanted.text or (wanted.key in term.covers and (term.plural or not wanted.plural))
 
 
-def subsequence(terms: Sequence[Term], wanted: Sequence[Term], fits: Fit, first: int) -> list[int] | None:
+def _subsequence(terms: Sequence[Term], wanted: Sequence[Term], fits: Fit, first: int) -> list[int] | None:
     places = iter(range(first, len(terms)))
     matched = []
     for term in wanted:
@@ -40,11 +41,31 @@ def subsequence(terms: Sequence[Term], wanted: Sequence[Term], fits: Fit, first:
     return matched
 
 
+def phrase_match(terms: Sequence[Term], wanted: Sequence[Term], fits: Fit, first: int) -> list[int] | None:
+    """As a subsequence, but phrases such as "in the rain" and "at noon" may come in any order."""
+    if whole := _subsequence(terms, wanted, fits, first):
+        return whole
+    verb = next((place for place, term in enumerate(wanted) if term.dep == "ROOT"), len(wanted))
+    cuts = [place for place, term in enumerate(wanted) if place > verb and term.dep == "prep" and term.key != "of"]
+    matched = _subsequence(terms, wanted[: cuts[0]], fits, first) if cuts else None
+    if matched is None:
+        return None
+    for opening, end in pairwise([*cuts, len(wanted)]):
+        phrase = wanted[opening:end]
+        starts = (start for start in range(matched[0], len(terms)) if fits(terms[start], phrase[0]))
+        tries = (_subsequence(terms[: start + len(phrase) + 1], phrase, fits, start) for start in starts)
+        found = next((each for each in tries if each and not {*each} & {*matched}), None)
+        if found is None:
+            return None
+        matched += found
+    return matched
+
+
 def embedding(specific: Meaning, general: Meaning, fits: Fit) -> list[int] | None:
     """The place in `specific` of each term of `general`, in order and with who does what unchanged."""
     first = 0
-    while matched := subsequence(specific.terms, general.terms, fits, first):
-        if len(matched) == len(specific.terms) or _keeps_structure(specific, general, matched):
+    while matched := phrase_match(specific.terms, general.terms, fits, first):
+        if matched == list(range(len(specific.terms))) or _keeps_structure(specific, general, matched):
             return matched
         first = matched[0] + 1
     return None
@@ -53,16 +74,28 @@ def embedding(specific: Meaning, general: Meaning, fits: Fit) -> list[int] | Non
 def _keeps_structure(specific: Meaning, general: Meaning, matched: list[int]) -> bool:
     kept = set(matched)
     dropped = [term for place, term in enumerate(specific.terms) if place not in kept]
-    if all(_is_modifier(term) for term in dropped):
+    if matched == sorted(matched) and all(_is_modifier(term) for term in dropped):
         return not any(_is_needed(term, specific) for term in dropped if term.parent in kept)
     for wanted, place in zip(general.terms, matched, strict=True):
+        if wanted.key == "outside" and wanted.dep == "advmod":
+            continue  # A whole phrase, such as "in a field", stands for it.
         parent = _parent(specific, place, kept)
         if parent is not None and parent not in kept:
             return False  # "the owner of a dog runs" does not say that a dog runs.
+        if (
+            wanted.dep == "ROOT"
+            and parent is not None
+            and specific.terms[place].dep != "conj"
+            and not specific.terms[parent].in_subject
+        ):
+            return False
         free = wanted.dep in _FREE or specific.terms[place].dep == "conj" or parent is None
         if not free and wanted.parent is not None and parent != matched[wanted.parent]:
             return False
-    return not any(_is_needed(term, specific) for term in dropped if term.parent in kept)
+    doerless = not any(term.in_subject for term in general.terms) and general.ongoing
+    return not any(
+        _is_needed(term, specific) for term in dropped if term.parent in kept and not (doerless and term.in_subject)
+    )
 
 
 def _is_modifier(term: Term) -> bool:
@@ -76,9 +109,9 @@ def _parent(meaning: Meaning, place: int, kept: set[int]) -> int | None:
     while term.parent is not None and term.parent not in kept:
         parent = terms[term.parent]
         portion = parent.key == "of" and parent.parent is not None and terms[parent.parent].key in senses("portions")
-        twin = term.dep == "nsubj" and any(
-            terms[each].dep == "conj" and terms[each].parent == term.parent for each in kept
-        )
+        # The subject has a second verb: "sings and plays", "who is playing".
+        second = (("conj", term.parent), ("acl", place), ("relcl", place), ("prep", place))
+        twin = term.dep == "nsubj" and any((terms[each].dep, terms[each].parent) in second for each in kept)
         if not (portion or twin or term.dep == "conj" or (term.key == "of" and parent.key in senses("portions"))):
             break
         term = parent
@@ -88,7 +121,7 @@ def _parent(meaning: Meaning, place: int, kept: set[int]) -> int | None:
 def _is_needed(term: Term, meaning: Meaning) -> bool:
     """Whether the word above it means something else without it."""
     parent = meaning.terms[term.parent or 0]
-    if term.key in senses("portions"):
+    if term.key in senses("portions") or term.key in ("who", "which", "that"):
         return False
     if parent.kind in ("number", "date") and term.dep != "prep":
         return True

@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 
 from graphsvc.language.normalise import word_key
-from graphsvc.language.parsing import english
+from graphsvc.language.statements.english import dictionary_words
 from graphsvc.system.resources import word_lines
+
+_DENYING_PREFIXES = {"adj": ("un", "non", "dis", "in", "im", "ir"), "verb": ("un", "dis")}
 
 
 @cache
@@ -15,6 +17,7 @@ def _synonyms() -> dict[str, str]:
     return {word: line[0] for line in lines for word in line}
 
 
+@lru_cache(maxsize=65_536)
 def sense(lemma: str) -> str:
     """Equal for synonyms and spellings of a word."""
     key = word_key(lemma) if lemma.isalpha() else lemma
@@ -29,12 +32,9 @@ def action_of(word: str) -> str:
     if re.search(r"([bgmnprt])\1$", stem):
         guesses.insert(0, stem[:-1])
     guesses += [stem.removesuffix("l"), stem.removesuffix("y") + "ie"]
-    return next((guess for guess in guesses if stem != word and len(stem) > 1 and guess in _verbs()), word)
-
-
-@cache
-def _verbs() -> frozenset[str]:
-    return frozenset(english().get_pipe("lemmatizer").lookups.get_table("lemma_index")["verb"])
+    return next(
+        (guess for guess in guesses if stem != word and len(stem) > 1 and guess in dictionary_words("verb")), word
+    )
 
 
 @cache
@@ -52,9 +52,13 @@ def _parents() -> dict[str, set[str]]:
     return dict(parents)
 
 
+@lru_cache(maxsize=65_536)
 def broader(key: str) -> frozenset[str]:
     """The sense and all that it is a kind of."""
-    return frozenset([key]).union(*map(broader, _parents().get(key, ())))
+    found = [key]
+    for each in found:
+        found += [parent for parent in _parents().get(each, ()) if parent not in found]
+    return frozenset(found)
 
 
 @cache
@@ -65,5 +69,13 @@ def _opposites() -> dict[str, frozenset[str]]:
     }
 
 
+@lru_cache(maxsize=65_536)
 def opposites(key: str) -> frozenset[str]:
-    return _opposites().get(key, frozenset())
+    """From the list, and by a prefix of denial: "agree" and "disagree", "stable" and "unstable"."""
+    listed = _opposites().get(key, frozenset())
+    for part, prefixes in _DENYING_PREFIXES.items():
+        words = dictionary_words(part)
+        if key in words and len(key) > 3:
+            forms = {form for prefix in prefixes for form in (prefix + key, key.removeprefix(prefix))}
+            listed |= {sense(form) for form in forms - {key} if form in words and len(form) > 3}
+    return listed

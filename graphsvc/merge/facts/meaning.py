@@ -1,5 +1,6 @@
 """A clause reduced to what it says: its terms in order, its denial and its mood."""
 
+import re
 from dataclasses import dataclass
 
 from graphsvc.language.statements import Clause, Word
@@ -12,6 +13,7 @@ from graphsvc.merge.facts.terms import Term, terms_of
 from graphsvc.system.resources import word_list
 
 _SILENT = QUOTES | {",", ".", ";", ":", "!", "(", ")"}
+_PROGRESSIVE = re.compile(r"\b(?:is|are)(?:n't| not)? (?:\w+ly )?\w{2,}(?<!th)ing\b")
 _NOBODY = ("nobody", "nothing", "noone")
 _ARTICLES = ("a", "an", "the")
 _CONTRACTED = {"ca": "can", "wo": "will", "'ll": "will", "’ll": "will", "'d": "would", "’d": "would"}
@@ -22,7 +24,7 @@ class Meaning:
     terms: tuple[Term, ...]
     denial: str  # "not", "never", "no subject", "no object", or empty.
     mood: tuple[str, ...]  # Tense, voice without a doer, and modal verbs.
-    definite: bool  # Of one known thing: "the bridge", "Ada".
+    definite: bool  # Of one known thing: "the bridge", "Ada", "water".
     particular: bool  # Of one scene or thing, so that it stays true with a detail left out. Rules do not.
     ongoing: bool
     verb: str
@@ -38,12 +40,13 @@ def meaning_of(clause: Clause) -> Meaning:
     shape = arranged(clause)
     verb, subject = shape.verb, shape.subject
     helpers = [word for word in clause.words if word.dep in AUXILIARIES and _governs(word, shape, clause)]
-    ongoing = verb.tag == "VBG" or any(word.lower == "being" for word in helpers)
+    ongoing = verb.tag == "VBG" or bool(_PROGRESSIVE.search(clause.text))
     mood = _mood(shape, clause, helpers)
     denial, deniers = _denial(shape, clause)
     words = [word for word in (*shape.doer, *shape.rest) if word not in helpers and not _is_silent(word, deniers)]
-    definite = bool(subject and (subject.pos == "PROPN" or _has_the(subject)))
-    located = verb.lemma == "be" and (definite or bool(subject and subject.child("det", "nummod")))
+    known = bool(subject and (subject.pos == "PROPN" or _has_the(subject)))
+    definite = known or bool(subject and subject.tag == "NN" and not subject.child("det", "nummod"))
+    located = verb.lemma == "be" and (known or bool(subject and subject.child("det", "nummod")))
     scene = ongoing or shape.existential or located or "past" in mood
     if scene:
         words = [word for word in words if not _only_counts(word, ongoing)]
@@ -54,7 +57,7 @@ def meaning_of(clause: Clause) -> Meaning:
         denial=denial,
         mood=mood,
         definite=definite,
-        particular=bool(subject) and scene and not bound,
+        particular=scene and not bound,
         ongoing=ongoing,
         verb=sense(verb.lemma),
         unique=bool(complement and subject and (_has_the(complement) or _has_the(subject))),
@@ -66,8 +69,9 @@ def _mood(shape: Arrangement, clause: Clause, helpers: list[Word]) -> tuple[str,
     marks = {
         "past": past,
         "perfect": not past and any(word.lemma == "have" for word in helpers),
-        "passive": bool(shape.subject and shape.subject.dep != "pobj" and shape.verb.tag == "VBN")
-        and any(word.lemma in ("be", "get") for word in helpers),
+        "passive": not shape.turned
+        and shape.verb.tag == "VBN"
+        and any(word.lemma != "have" for word in helpers if word.tag != "MD"),
     }
     modals = (_CONTRACTED.get(word.lower, word.lower) for word in helpers if word.tag in ("MD", "TO"))
     return (*(mark for mark, holds in marks.items() if holds), *modals)
@@ -112,7 +116,7 @@ def _denial(shape: Arrangement, clause: Clause) -> tuple[str, list[Word]]:
     if word.dep == "neg" and (word.head is shape.verb or word.head is clause.verb):
         return "never" if word.lower == "never" else "not", deniers
     if word.lower in (*_NOBODY, "no", "none") and noun:
-        if noun is shape.subject or (shape.doer and word is shape.doer[0]):
+        if (noun is shape.subject and shape.doer) or (shape.doer and word is shape.doer[0]):
             return "no subject", deniers
         if noun.head is shape.verb or (shape.existential and noun.dep == "attr"):
             return "no object", deniers

@@ -35,14 +35,14 @@ def terms_of(words: list[Word], shape: Arrangement) -> tuple[Term, ...]:
             runs[-1].append(word)
         else:
             runs.append([word])
-    runs = [run for run in runs if _idiom(run) != "-" or run[0] is shape.subject]
+    runs = [run for run in runs if _idiom(run) != "-"]
     place = {word: number for number, run in enumerate(runs) for word in run}
     doer = set(shape.doer)
     return tuple(_term(run, place, shape, run[0] in doer) for run in runs)
 
 
 def _idiom(run: list[Word]) -> str | None:
-    if len(run) != 2 or run[0].tag == "NNS" or run[0].child("nummod"):
+    if len(run) != 2 or run[0].tag == "NNS" or run[0].child("nummod", "amod"):
         return None
     return word_pairs("facts/idioms").get(f"{run[0].lemma} {run[1].lower}")
 
@@ -60,13 +60,19 @@ def _term(run: list[Word], place: dict[Word, int], shape: Arrangement, in_subjec
     kind = "date" if any(_kind(word) == "date" for word in run) else _kind(head)
     keys = [sense(idiom)] if (idiom := _idiom(run)) and idiom != "-" else [_key(word) for word in run]
     key = " ".join(sorted(keys) if kind == "date" and any(map(str.isalpha, keys)) else keys)
-    covers = broader(key) if kind == "word" else frozenset([key])
+    covers = frozenset([key]) if kind == "name" else broader(key)
     if kind == "word" and key.endswith("ing"):
         covers |= broader(sense(action_of(key)))  # The tagger takes many a verb in -ing for a noun.
+    worn = head.child("pobj") if key in ("in", "with") else None
+    if worn and not broader(sense(worn.lemma)).isdisjoint(map(sense, ("clothes", "hat", "shoe"))):
+        covers |= {"wear"}
+    if in_subject or head.dep != "pobj":
+        covers -= {"outside"} - {key}
     if head.pos == "NOUN" and not in_subject and "person" not in covers:
         covers |= {"something"}
     plural = head.tag == "NNS" or head.lower == "people"
-    text = " ".join(word.lower for word in run)
+    plural = plural and not (head.dep == "pobj" and head.head not in place)  # "a pen for cows" is a cow pen.
+    text = " ".join(word.lower if word.text.istitle() else word.text for word in run)
     return Term(key, text, covers, kind, plural, *_role(head, place, shape), in_subject)
 
 
@@ -76,10 +82,11 @@ def _role(word: Word, place: dict[Word, int], shape: Arrangement) -> tuple[str, 
     parent = next((place[above] for above in word.ancestors() if above in place), None)
     if word is shape.verb:
         return "ROOT", None
-    if word is shape.subject:
-        return "nsubj", verb
-    turned = shape.subject is not None and shape.subject.dep == "pobj"
-    if turned and word.dep in ("nsubjpass", "nsubj", "attr") and parent in (None, verb):
+    if word is shape.subject or (
+        shape.subject not in place and word.head and word.head.head is shape.subject and word.dep == "pobj"
+    ):
+        return "nsubj" if shape.doer else "dobj", verb
+    if shape.turned and word.dep in ("nsubjpass", "nsubj", "attr") and parent in (None, verb):
         return "dobj", verb
     moved_forward = word.head not in place and parent is not None and parent > place[word]
     return "amod" if moved_forward and word.dep in ("pobj", "acomp", "attr") else word.dep, parent
@@ -103,6 +110,8 @@ def _key(word: Word) -> str:
         return "person"
     if not (text.islower() or text.istitle()):
         return text  # "mW" is not "MW".
+    if word.tag == "VBN" and word.dep in ("relcl", "acl"):
+        return sense(text.lower())
     if word.tag == "VBG":
         return sense(action_of(word.lower))
     inflected = word.pos in ("NOUN", "VERB", "AUX") and word.dep not in ("amod", "auxpass")

@@ -1,0 +1,41 @@
+import pytest
+
+from graphsvc.glossary.definitions import Definition, Described, define
+
+OPTICS = "Optics is the branch of physics that studies light."
+
+
+def defined(*sentences):
+    pages = [(sentence, f"page{number}") for number, sentence in enumerate(sentences)]
+    return define({"id": Described(["optics"], pages)}).get("id")
+
+
+def test_a_defining_sentence_becomes_a_definition_with_all_its_pages():
+    assert defined(OPTICS, OPTICS) == Definition(OPTICS, ("page0", "page1"))
+
+
+def test_a_second_wording_adds_its_page_and_a_new_fact_adds_its_sentence():
+    one, other = "Optics examines the colour of light.", "Optics investigates the color of light."
+    assert defined(one, other, OPTICS) == Definition(f"{OPTICS} {other}", ("page0", "page1", "page2"))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Optics is a popular major with excellent careers.",
+        "Optics is a field that opens many doors in later life.",
+        "Optics is a broad field.",
+        "Optics is the study of light in our new building.",
+        "Optics is the study of light, says Maria Lindqvist.",
+        "Optics is the study of light: ask optics@example.edu for more.",
+        "Acoustics is the study of sound in rooms.",
+    ],
+)
+def test_advertising_personal_data_and_other_subjects_define_nothing(sentence):
+    assert defined(sentence) is None
+
+
+def test_a_definition_does_not_depend_on_other_concepts():
+    optics = Described(["optics"], [(OPTICS, "a"), ("Optics examines how lenses bend light.", "b")])
+    acoustics = Described(["acoustics"], [("Acoustics is the study of sound in rooms.", "c")])
+    assert define({1: acoustics, 2: optics})[2] == define({2: optics})[2]

@@ -1,0 +1,56 @@
+import pytest
+
+from graphsvc.language.personal_data import find_personal_data
+from graphsvc.language.secrets import redact_secrets
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "value"),
+    [
+        ("Write to ada@example.org today.", "email address", "ada@example.org"),
+        ("The desk is on +44 20 7946 0958.", "phone number", "+44 20 7946 0958"),
+        ("Charge 4111 1111 1111 1111 now.", "card number", "4111 1111 1111 1111"),
+        ("Pay GB82 WEST 1234 5698 7654 32.", "bank account", "GB82 WEST 1234 5698 7654 32"),
+        ("It lists 078-05-1120.", "identity number", "078-05-1120"),
+        ("The login came from 192.0.2.44.", "IP address", "192.0.2.44"),
+        ("The parcel went to 12 Mill Lane.", "street address", "12 Mill Lane"),
+        ("the parcel went to 12 mill lane.", "street address", "12 mill lane"),
+        ("She was born on 3 May 1980.", "date of birth", "3 May 1980"),
+        ("The key is with Ngozi Okafor.", "name", "Ngozi Okafor"),
+        ("Dr. Stone signed it.", "name", "Dr. Stone"),
+        ("Einstein was born in a small town.", "name", "Einstein"),
+        ("I moved to Oslo.", "whereabouts", "Oslo"),
+    ],
+)
+def test_personal_data_is_found_with_its_kind_and_place(text, kind, value):
+    (found,) = find_personal_data([text])
+    assert (kind, value) in {(each.kind, text[each.start : each.end]) for each in found}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Paris is located in France, far from San Francisco.",
+        "Markov chains have no memory, and Alzheimer's disease affects it.",
+        "Version 3.11.4 cost 1,250,000 dollars in 2019-2020.",
+        "Neo4j is a graph database.",
+        "How do I change my address?",
+    ],
+)
+def test_places_eponyms_and_ordinary_numbers_are_not_personal(text):
+    assert find_personal_data([text]) == [[]]
+
+
+@pytest.mark.parametrize(
+    ("text", "redacted"),
+    [
+        ("use sk-" + "a1" * 12 + " here", "use [secret] here"),
+        ("DB_PASSWORD=hunter22 and more", "DB_PASSWORD=[secret] and more"),
+        ("bolt://neo4j:pa55@localhost", "bolt://neo4j:[secret]@localhost"),
+        ("Authorization: Bearer abcdef123456789", "Authorization: Bearer [secret]"),
+        ("a\n-----BEGIN PRIVATE KEY-----\nxyz\n-----END PRIVATE KEY-----\nb", "a\n[secret]\nb"),
+        ("The token is valid, and the password: required.", "The token is valid, and the password: required."),
+    ],
+)
+def test_only_the_secret_is_redacted(text, redacted):
+    assert redact_secrets(text) == redacted

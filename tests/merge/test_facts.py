@@ -1,0 +1,183 @@
+import json
+import random
+import re
+
+import pytest
+
+from graphsvc.graph.store import connect
+from graphsvc.merge.facts import Snippet, merge_facts, merge_snippets, provenance_coverage
+
+
+def merged(*texts):
+    return merge_snippets([Snippet("abcdefgh"[number], text) for number, text in enumerate(texts)])
+
+
+def relation(one, other):
+    facts = merged(one, other)
+    if any(fact.conflicts_with for fact in facts):
+        return "conflict"
+    return "shared" if any(fact.sources == ("a", "b") for fact in facts) else "apart"
+
+
+SAME = [
+    ("The city built the bridge.", "The bridge was constructed by the city."),
+    ("The lab bought two microscopes.", "The lab purchased 2 microscopes"),
+    ("The library holds 1,000 maps.", "The library holds 1000 maps."),
+    ("A nurse is holding a box which is red.", "A nurse is holding a red box."),
+    ("The team analysed the colour.", "The team analyzed the color."),
+    ("The caf\u00e9 sells tea.", "The cafe\u0301 sells tea."),
+]
+CONFLICTS = [
+    ("The firm earned 5 dollars.", "The firm earned 5 million dollars."),
+    ("The bridge opened in 1932.", "The bridge opened in 1933."),
+    ("The tower is 300 metres tall.", "The tower is 324 metres tall."),
+    ("The capital of Australia is Canberra.", "The capital of Australia is Sydney."),
+    ("Ada was born in London.", "Ada was born in Paris."),
+    ("Coffee causes cancer.", "Coffee does not cause cancer."),
+    ("The court approved the merger.", "The court never approved the merger."),
+    ("The drug increases blood pressure.", "The drug decreases blood pressure."),
+    ("The compound is stable.", "The compound is unstable."),
+    ("A nurse is opening the window.", "Nobody is opening the window."),
+    ("The library has 40 rooms.", "The library has 45 rooms."),
+    ("Water boils at 100 degrees.", "Water boils at 90 degrees."),
+]
+APART = [
+    ("The dog bit the man.", "The man bit the dog."),
+    ("The dog bit the man.", "The dog was bitten by the man."),
+    ("Acme bought Initech.", "Initech bought Acme."),
+    ("The train ran from Oslo to Bergen.", "The train ran from Bergen to Oslo."),
+    ("Ada gave Bob the key.", "Bob gave Ada the key."),
+    ("Ada visited Rome.", "Eva visited Rome."),
+    ("Ada visited Rome in 1990.", "Ada visited Rome in 1995."),
+    ("The drug may cause nausea.", "The drug causes nausea."),
+    ("The drug may cause nausea.", "The drug may not cause nausea."),
+    ("Staff must wear gloves.", "Staff should wear gloves."),
+    ("Ada is the director.", "Ada was the director."),
+    ("Ada is the director.", "Ada is the former director."),
+    ("Smoking causes cancer.", "Smoking causes cancer in mice."),
+    ("Birds fly.", "Some birds fly."),
+    ("The team won.", "The team almost won."),
+    ("The team won the cup.", "The team reportedly won the cup."),
+    ("The plant closed.", "The union said that the plant closed."),
+    ("The plant closed.", "The plant closed or moved."),
+    ("The dog barked.", "The owner of the dog barked."),
+    ("The firm hired 50 people.", "The firm hired about 50 people."),
+    ("The lamp uses 5 mW.", "The lamp uses 5 MW."),
+    ("Ada moved to York.", "Ada moved to New York."),
+    ("The bridge is safe.", "The bridge is safe?"),
+    ("The tower is the tallest building.", "The tower is the tallest building in Paris."),
+    ("The dog is not chasing the cat.", "The cat is chasing the dog."),
+    ("The cat is not sitting on the box.", "The cat is sitting under the box."),
+    ("The town had 500 people.", "The town had 900 people in 2020."),
+    ("The mill closed in May 1932.", "The mill was sold in 1932."),
+    ("The cause of the fire was found.", "The fire was found."),
+    ("Ada wanted to win.", "Ada won."),
+]
+
+
+@pytest.mark.parametrize(("one", "other"), SAME)
+def test_two_wordings_of_a_fact_become_one_with_both_sources(one, other):
+    (fact,) = merged(one, other)
+    assert fact.sources == ("a", "b")
+    assert {wording.text for wording in fact.wordings} == {one, other}
+
+
+@pytest.mark.parametrize(("one", "other"), CONFLICTS)
+def test_a_conflict_is_kept_and_tagged_on_both_sides(one, other):
+    first, second = merged(one, other)
+    assert (first.text, second.text) == (one, other)
+    assert (first.conflicts_with, second.conflicts_with) == ((second.id,), (first.id,))
+
+
+@pytest.mark.parametrize(("one", "other"), APART)
+def test_roles_names_numbers_tense_and_hedges_are_never_fused_away(one, other):
+    assert relation(one, other) == "apart"
+
+
+def test_an_adjective_joins_the_fact_that_lacks_it():
+    (fact,) = merged("The storm damaged the roof.", "The storm damaged the old roof.")
+    assert (fact.text, fact.sources) == ("The storm damaged the old roof.", ("a", "b"))
+
+
+def test_a_date_is_credited_only_to_the_source_that_gives_it():
+    facts = merged("The mill closed.", "The mill closed in 1932.")
+    assert {fact.text: fact.sources for fact in facts} == {
+        "The mill closed.": ("a", "b"),
+        "The mill closed in 1932.": ("b",),
+    }
+
+
+def test_a_snippet_is_split_so_that_its_shared_part_merges():
+    facts = merged("The museum owns a harp and sells tickets.", "The museum sells tickets.")
+    assert {fact.text: fact.sources for fact in facts} == {
+        "The museum owns a harp.": ("a",),
+        "The museum sells tickets.": ("a", "b"),
+    }
+
+
+def test_a_pronoun_keeps_facts_about_different_things_apart():
+    facts = merged("The mill is old. It burned in 1901.", "The school is new. It burned in 1901.")
+    assert [fact.sources for fact in facts if "burned" in fact.text] == [("a",), ("b",)]
+
+
+def test_each_topic_merges_on_its_own():
+    facts = merge_snippets([Snippet("a", "Ice floats.", "x"), Snippet("b", "Ice floats.", "y")])
+    assert [(fact.topic, fact.sources) for fact in facts] == [("x", ("a",)), ("y", ("b",))]
+    assert facts[0].id != facts[1].id
+
+
+def test_every_word_survives_and_order_does_not_matter():
+    texts = [text for pair in (*SAME, *CONFLICTS, *APART) for text in pair] + ["???", "東京 😀", "- 1.", "Eins, zwei."]
+    snippets = [Snippet(str(number), text) for number, text in enumerate(texts)]
+    facts = merge_snippets(snippets)
+    for snippet in snippets:
+        kept = " ".join(each.text for fact in facts for each in fact.wordings if snippet.id in each.sources)
+        assert kept
+        assert set(re.findall(r"\w+", snippet.text)) <= set(re.findall(r"\w+", kept))
+    random.Random(1).shuffle(snippets)
+    assert merge_snippets(snippets) == facts
+
+
+def test_calibration_weighs_authority_sources_books_and_fields():
+    facts = merge_snippets(
+        [
+            Snippet("a", "Ice floats.", url="https://physics.example.edu/ice", field="physics"),
+            Snippet("b", "Ice floats.", book="On Water", field="chemistry"),
+            Snippet("c", "Lead sinks.", url="https://example.edu.example.com/lead"),
+        ]
+    )
+    assert [fact.calibration for fact in facts] == [round(0.3 + 0.25 * 2 / 5 + 0.25 / 3 + 0.2 * 2 / 3, 3), 0.05]
+    assert provenance_coverage(facts) == 0.5
+
+
+def test_the_command_prints_a_line_a_fact(cli):
+    result = cli("merge", "facts", "examples/facts/snippets.jsonl", "--json")
+    facts = {fact["text"]: fact for fact in map(json.loads, result.stdout.splitlines())}
+    assert facts["The city built the bridge."]["sources"] == ["guide", "plaque"]
+    assert facts["The bridge opened in 1932."]["conflicts_with"] == [facts["The bridge opened in 1933."]["id"]]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{"id": 1}', "line 1: has no text"),
+        ('{"id": 1, "text": ["a"]}', "text must be a string"),
+        ('{"id": 1, "text": " "}', "the text is empty"),
+        ('{"id": 1, "text": "\\ud800"}', "surrogate"),
+        ('{"id": 1, "text": "a"}\n{"id": 1, "text": "b"}', "line 2: an earlier, different snippet"),
+    ],
+)
+def test_a_bad_snippet_is_named_with_its_cause(cli, tmp_path, content, cause):
+    (tmp_path / "bad.jsonl").write_text(content)
+    result = cli("merge", "facts", tmp_path / "bad.jsonl")
+    assert result.exit_code == 2
+    assert cause in result.stderr
+
+
+def test_saving_twice_stores_each_fact_and_conflict_once(workspace):
+    for _ in range(2):
+        facts = merge_facts("examples/facts/snippets.jsonl", save=True, workspace=workspace)
+    query = "MATCH (f:Fact {workspace: $id}) RETURN count(f), sum(COUNT { (f)-[:CONFLICTS_WITH]->() })"
+    with connect(workspace) as graph:
+        (row,) = graph.driver.execute_query(query, id=workspace.id(), database_=graph.database).records
+    assert list(row) == [len(facts), 1]
