@@ -42,4 +42,4 @@ def link(sources: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     elif links:
         rows = ((each.source, each.type, each.target, f"{each.weight:.2f}", each.reason) for each in links)
         print_table(("source", "type", "target", "weight", "reason"), rows)
-    log.info("%d links from %d passages.", len(links), len({each.source for each in links}))
+    log.info("Links: %d. Passages that have one: %d.", len(links), len({each.source for each in links}))

@@ -29,7 +29,7 @@ class _Node(_Part):
     id: str = Field(pattern=r"^[A-Za-z0-9:_-]+$")
     type: Literal["Chunk", "Concept", "Assessment"]
     text: str
-    node_offset: int = Field(ge=0)
+    node_offset: float = Field(ge=0, multiple_of=1)  # To JSON Schema, 3.0 is an integer.
     definition: str = ""
     concepts: list[str] = []
     difficulty: int = Field(default=1, ge=1, le=5)
@@ -41,7 +41,7 @@ class _Node(_Part):
 class _Edge(_Part):
     source: str
     target: str
-    type: LinkType | Literal["PREREQUISITE", "HINT_FORWARD"]
+    type: Literal[LinkType, "PREREQUISITE", "HINT_FORWARD"]
     weight: float = Field(default=1, ge=0, le=1)
     conditions: str = ""
 
@@ -70,7 +70,7 @@ def _in_reading_order(nodes: list[_Node]) -> list[_Node]:
     in_ids = [(found := _PLACE_IN_ID.search(node.id)) and int(found[1]) for node in nodes]
     offsets = [node.node_offset for node in nodes]
     for places in (positions, in_ids, offsets if len(set(offsets)) == len(offsets) else [None]):
-        if all(isinstance(place, int) for place in places):
+        if all(isinstance(place, int | float) for place in places):
             return [node for _, node in sorted(zip(places, nodes, strict=True), key=lambda pair: pair[0] or 0)]
     return nodes
 

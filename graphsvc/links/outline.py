@@ -13,6 +13,7 @@ from graphsvc.system.resources import word_list
 Numbers = NDArray[np.intp]
 
 _WIDEST_GAP = 10
+_LONG_CHAPTER = 5
 
 
 def section_depths(passages: Sequence[Passage]) -> list[int]:
@@ -40,6 +41,12 @@ def distant_before(passages: Sequence[Passage], gap: int | None) -> Numbers:
         return np.array([starts.setdefault(passage.chapter, place) for place, passage in enumerate(passages)])
     gap = gap or min(_WIDEST_GAP, 1 + len(passages) // 5)
     return np.arange(len(passages)) - min(gap, len(passages)) + 1
+
+
+def chapter_previews(passages: Sequence[Passage]) -> set[int]:
+    """The places of passages that open a long chapter under a top heading. They announce a subject, and no more."""
+    chapters = (list(places) for _, places in groupby(range(len(passages)), lambda place: passages[place].chapter))
+    return {places[0] for places in chapters if len(places) >= _LONG_CHAPTER and len(passages[places[0]].headings) == 1}
 
 
 def is_exercise(passage: Passage) -> bool:

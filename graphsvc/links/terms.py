@@ -10,7 +10,14 @@ from graphsvc.system.resources import word_list
 
 PAUSE = "."  # The stem of any punctuation. A stop word's stem is empty.
 
-_NOT_PROSE = re.compile(r"\$\$[^$]{1,2000}\$\$|\$[^\s$][^$\n]{0,300}\$(?!\d)|https?://\S+|(?<=\])\([^\s()]{1,300}\)")
+_NOT_PROSE = re.compile(
+    r"""\$\$[^$]{1,2000}\$\$ | \$[^\s$][^$\n]{0,300}\$(?!\d)       # formulas, but not two prices
+    | \]\([^\s()]{1,300}\) | /[^\s/]{0,200}/\S*[^\s.]           # link targets, addresses and paths
+    | </?[A-Za-z][\w-]{0,30}(?:\s[\w-]{1,30}=[^<>]{1,500})?/?>  # HTML tags
+    | \{\{[^{}]{1,300}\}\}                                      # template directives
+    """,
+    re.VERBOSE,
+)
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+|(?<=。)|\n\s*\n")
 # Chinese and Japanese have no spaces, so each character counts as a word.
 _WORD = re.compile(r"[^\W_\u3040-\u9fff]+|[\u3040-\u9fff.,;:()?!>]")
@@ -19,7 +26,7 @@ _EMPHASIS = re.compile(r"\*(\w[^*\n]{1,50})(?<=\w)\*|\b_([^_\n]{2,50})_\b")
 
 
 def sentences(text: str) -> list[str]:
-    """Without formulas and addresses."""
+    """Without formulas, addresses and markup."""
     return _SENTENCE_END.split(_NOT_PROSE.sub("…", text.replace("\r\n", "\n")))
 
 

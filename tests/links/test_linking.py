@@ -49,9 +49,19 @@ def test_unrelated_and_wordless_passages_get_no_link():
     assert link_passages([Passage(1, ""), Passage(2, "?!"), Passage(3, "the")]) == []
 
 
+def test_addresses_markup_and_formulas_are_not_prose():
+    assert links_from('See img/tidal-bulges/1.png <a id="tidal-bulges"></a> {{include moon}} and $moon + sea$.') == []
+
+
 def test_the_passage_that_a_subject_heads_beats_one_that_uses_the_same_words():
     chatter = Passage("chatter", "Pilots fear tidal bulges.", "Harbours", "1")
     assert links_from("Pilots plan around tidal bulges.", earlier=[chatter, TIDES, SAND])[0].target == "tides"
+
+
+def test_a_mention_is_heavy_only_for_a_term_that_is_used_in_passing():
+    earlier = [Passage("tides", "Tidal bulges move. Two tidal bulges form.", "Tidal bulges", "1"), SAND]
+    [passing], [dwelling] = (links_from("Pilots watch tidal bulges. " * times, earlier=earlier) for times in (1, 5))
+    assert passing.weight >= 0.5 > dwelling.weight
 
 
 def test_links_spread_over_sections():
