@@ -42,7 +42,7 @@ def segment(page: Page) -> Document | SetAside:
 
 def _document(page: Page) -> Document | SetAside:
     header = page.charset and f"text/html; charset={page.charset}"
-    _, html = html_to_unicode(header, page.body, auto_detect_fun=_guess_encoding)
+    _, html = html_to_unicode(header, page.body)
     if "\0" in html[:2000] or html.startswith("%PDF-"):
         return SetAside(page.institution, page.file, "binary")
     _refuse_deep_nesting(html)
@@ -74,12 +74,6 @@ def _take_title(tree: LexborHTMLParser) -> str:
     title = " ".join(node.text().split())
     node.decompose()
     return title
-
-
-def _guess_encoding(body: bytes) -> str | None:
-    import chardet
-
-    return chardet.detect(body)["encoding"]
 
 
 def _refuse_deep_nesting(html: str) -> None:

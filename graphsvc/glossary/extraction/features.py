@@ -1,6 +1,7 @@
 """The evidence for and against each sighting, as named numbers that weights add up."""
 
 import math
+import re
 from collections import Counter
 from functools import lru_cache
 
@@ -11,10 +12,14 @@ from graphsvc.glossary.extraction.phrase import Phrase
 from graphsvc.glossary.extraction.sightings import Form, Sighting
 from graphsvc.glossary.extraction.splitting import is_adjective
 from graphsvc.glossary.extraction.units import TEACHING_UNITS
+from graphsvc.language.normalise import label_words
 from graphsvc.sources.segment import Document
 
 Features = dict[str, float]
 _IN_LISTS = (Form.LINE, Form.LEAD, Form.LISTED)
+_ACADEMIC_CUES = (*UNIT_CUES, "research", "topics", "programs", "laboratory")
+_OTHER_CUES = ("admin", "offices", "courses", "other")
+_UNIVERSITY = re.compile(r"(?<=University of )\w+|\b\w+(?= University)")
 _LONGEST_ENTRY = 80
 
 
@@ -28,8 +33,12 @@ class _Page:
     def __init__(self, sightings: list[Sighting], document: Document, url: str, cues: frozenset[str]) -> None:
         self._blocks = document.blocks
         self._cues = {f"page of {_merged(cue)}": 1.0 for cue in sorted(cues)}
-        self._institution = {word for word in address_parts(url)[0][-3:-1] if word and word_kind(word) == Word.UNKNOWN}
+        names = (*address_parts(url)[0][-3:-1], *label_words(" ".join(_UNIVERSITY.findall(document.title))))
+        self._institution = {word for word in names if word and word_kind(word) == Word.UNKNOWN}
         self._belongs_to_a_unit = any(one.form == Form.TITLE and one.phrase.unit in TEACHING_UNITS for one in sightings)
+        # A site's menus count on its home page and its academic pages; the others only repeat them.
+        is_academic = not cues.isdisjoint(_ACADEMIC_CUES) or any(one.form == Form.TITLE for one in sightings)
+        self._is_unrelated = not is_academic and (len(address_parts(url)[1]) > 1 or not cues.isdisjoint(_OTHER_CUES))
         companies = {id(one.company): one.company for one in sightings}
         self._fields_by_company = {key: sum(map(_fieldness, company)) for key, company in companies.items()}
         fields = [one.block for one in sightings if one.form in _IN_LISTS and _fieldness(one.phrase) > 0.5]
@@ -53,7 +62,7 @@ class _Page:
         others = self._fields_by_company[id(sighting.company)] - _fieldness(phrase)
         features["fields in its list"] = _majority(others, len(sighting.company) - 1)
         if block.menu:
-            return features | {"in a menu": 1}
+            return features | {"in a menu": 1, "menu of an unrelated page": self._is_unrelated}
         of_form = self._of_entry(sighting) if sighting.form in _IN_LISTS else self._of_prose(sighting)
         return features | self._cues | of_form | self._of_research_list(sighting)
 
@@ -148,6 +157,7 @@ def _of_words(phrase: Phrase, is_english: bool) -> Features:
         and all(word[0].isupper() for word in phrase.name.split())
         and not phrase.unit
         and _is_name(phrase),
+        "bare acronym": is_new and len(kinds) == 1 and phrase.name.isupper() and not phrase.scholarly,
         "long": max(len(kinds) - 4, 0) / 2,
         "has a doubtful word": is_new and any(listed(word, "not-heads") for word in phrase.words),
         "also an office": not phrase.unit and is_listed_phrase(phrase.name, "offices"),

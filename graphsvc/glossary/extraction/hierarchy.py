@@ -22,12 +22,13 @@ _LIKELY = 0.4  # A less likely sighting is nobody's parent.
 @dataclass(slots=True)
 class _Page:
     document: Document
-    schools_are_colleges: bool  # As in the United States; elsewhere a school is part of a faculty.
+    schools_are_colleges: bool  # As in the United States. Under a country's domain, a school is part of a faculty.
     cues: frozenset[str]
     subjects: list[Sighting] = field(default_factory=list)
     heads: dict[int, Sighting] = field(default_factory=dict)  # By block.
     children: dict[int, list[Sighting]] = field(default_factory=lambda: defaultdict(list))  # By the block above.
     college_shapes: set[int] = field(default_factory=set)
+    lists_with_colleges: set[int] = field(default_factory=set)
     breadths: dict[int, float] = field(default_factory=dict)  # By list.
 
 
@@ -36,13 +37,15 @@ def place_sightings(sightings: list[Sighting], document: Document, url: str, cue
     host = address_parts(url)[0]
     page = _Page(
         document,
-        schools_are_colleges=host[-1] == "edu" or len(host) == 1,
+        schools_are_colleges=len(host[-1]) != 2,
         cues=cues,
     )
     likely = [one for one in sightings if one.confidence >= _LIKELY]
     for one in likely:
         if one.form in (Form.LINE, Form.LEAD):
             page.children[one.block.above].append(one)
+            if one.phrase.unit in _COLLEGES:
+                page.lists_with_colleges.add(id(one.company))
     _place_subjects(sightings, page)
     subjects = {one.phrase.key: one for one in page.subjects}
     for one in sightings:
@@ -121,8 +124,13 @@ def _unit_level(phrase: Phrase, in_a_college: bool) -> int:
 
 def _above(sighting: Sighting, page: _Page) -> list[Sighting]:
     """The fields that it stands under, nearest first."""
-    blocks = [*([sighting.block] if sighting.lead else []), *ancestors(page.document.blocks, sighting.block)]
-    return [page.heads[block.position] for block in blocks if block.position in page.heads]
+    block = sighting.block
+    positions = [above.position for above in ancestors(page.document.blocks, block)]
+    if block.column > 1:
+        positions.insert(0, block.row.start)
+    if sighting.lead:
+        positions.insert(0, block.position)
+    return [page.heads[position] for position in positions if position in page.heads]
 
 
 def _level(sighting: Sighting, above: list[Sighting], page: _Page) -> int:
@@ -147,13 +155,12 @@ def _level(sighting: Sighting, above: list[Sighting], page: _Page) -> int:
 def _school_level(sighting: Sighting, above: list[Sighting], page: _Page) -> int:
     if any(one.level == 0 for one in above):
         return 1
-    units = [phrase.unit for phrase in sighting.company if phrase]
-    if page.schools_are_colleges and any(unit in _COLLEGES for unit in units):
+    holds_departments = any(one.phrase.unit == "department" for one in page.children[sighting.block.position])
+    if id(sighting.company) in page.lists_with_colleges and (page.schools_are_colleges or holds_departments):
         return 0
     in_a_college = not sighting.block.menu and any(one.phrase.unit in _COLLEGES for one in page.subjects)
     if in_a_college and sighting.form != Form.AFFILIATION:
         return 1
-    holds_departments = any(one.phrase.unit == "department" for one in page.children[sighting.block.position])
     return int(not (_is_top_school(sighting.phrase, page) or (holds_departments and page.schools_are_colleges)))
 
 

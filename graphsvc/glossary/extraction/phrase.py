@@ -27,6 +27,7 @@ _NUMBERING = re.compile(r"^\W*(?:(?:\d{1,2}(?:\.\d{1,2})*[.)]|[a-z]\)|[IVX]{1,4}
 _AT_A_PLACE = re.compile(r" at (?!Scale|Work)[A-Z]")
 _PARTS = re.compile(r",? (?:and|&|und|y) |, ")
 _DEGREE = re.compile(r"[(\[](?:[^()\[\]]*[ /,])?(?:[BM]\.?(?:A|S|Sc|Eng|Ed|Res|Litt|Phil|BA|FA)|Ph\.?D|LL[BM]|Pg\w+)\b")
+_PREAMBLE = re.compile(r"^(?:[Rr]ole of|[Nn]otion of|[Ss]tudies of|[Rr]esearch (?:in|on|into)) (?:the )?")
 _BRACKETS = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\])")
 _NOT_IN_A_NAME = re.compile(
     r"""[@!?=$%©:;|_“”"(){}<>]
@@ -80,6 +81,7 @@ def read_phrase(text: str) -> Phrase | None:
         surface = surface.rstrip("]")
     bare = _BRACKETS.sub("", surface).strip() if "(" in surface or "[" in surface else surface
     name, unit = without_unit(bare)
+    name = _PREAMBLE.sub("", name)
     if len(name) < 2 or (bare != surface and not unit and _DEGREE.search(surface)) or _NOT_IN_A_NAME.search(name):
         return None
     every = label_words(name)
@@ -107,6 +109,8 @@ def _is_ruled_out(name: str, every: list[str]) -> bool:
         return True
     if any(after == "the" and word_kind(word) != Word.JOINING for word, after in pairwise(every)) and "," not in name:
         return True  # A verb and its object.
+    if every[0] == "pre" and min(known_levels(" ".join(every[1:])), default=2) < 2:
+        return True  # A course of study, such as pre-law.
     head = next((word for word, after in pairwise(every) if after in _PREPOSITIONS), every[-1])
     return listed(head, "not-heads") or _holds_a_unit(name) or bool(_AT_A_PLACE.search(name))
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts, cue_of_list, is_in_a_course_row, title_parts
-from graphsvc.glossary.extraction.lexicon import SCHOLARLY, word_kind
+from graphsvc.glossary.extraction.lexicon import SCHOLARLY, known_levels, word_kind
 from graphsvc.glossary.extraction.lines import LONGEST_LIST, NOTHING, Contents, contents_of
 from graphsvc.glossary.extraction.phrase import Phrase, read_phrase
 from graphsvc.glossary.extraction.prose import Named, listed_topics, units_in
 from graphsvc.sources.blocks import Block
 from graphsvc.sources.segment import Document
 
+_MOST_CRUMBS = 12  # Later ones are the trails of other pages, as in search results.
 Company = tuple[Phrase | None, ...]
 
 
@@ -54,11 +55,14 @@ def find_sightings(document: Document, url: str) -> list[Sighting]:
 
 def _titles(document: Document, url: str) -> Iterator[Sighting]:
     host = address_parts(url)[0]
+    crumbs = [block for block in document.blocks if block.in_breadcrumb]
     named = [Block(text, 0, "title", 0, 0, (), "") for text in (document.title, document.site_name)]
-    for block in (*named, *(block for block in document.blocks if block.in_breadcrumb), *_masthead(document)):
+    for block in (*named, *crumbs[:_MOST_CRUMBS], *_masthead(document)):
         text = block.text[:LONGEST_LIST]
         for part in title_parts(text.replace("/", "|") if block.in_breadcrumb else text):
-            phrase = read_phrase(_without_institution(part, host))
+            name = _without_institution(part, host)
+            topic = name.removesuffix(" Research")
+            phrase = read_phrase(topic if topic != name and known_levels(topic) and not known_levels(name) else name)
             if phrase and phrase.promising:
                 yield Sighting(phrase, block, Form.TITLE, block.text)
             else:

@@ -13,6 +13,7 @@ from graphsvc.glossary.extraction.lexicon import (
 from graphsvc.language.normalise import fold, label_words, strip_unit, word_pairs
 
 TEACHING_UNITS = ("college", "faculty", "school", "department", "division")
+_RESEARCH_GROUP = re.compile(r"(.+?)(?:, Research(?: (?:in|on|\w{4,}))?| Research (?:Cluster|Network|Theme|Unit))")
 NUMBERED_UNIT = re.compile(r"^(Fakultät|Fachbereich|Faculty|Department) (?:\d{1,2}|[IVX]{1,4})\b\W+")
 _TWO_DONORS = re.compile(
     r"^(?:The )?(?:[A-Z][\w.]* ){1,3}(?:and|&) (?=(?:[A-Z][\w.]* ){2,4}(?:Department|School|College) of)"
@@ -22,6 +23,8 @@ _NOT_UNITS = (["faculty", "on"], ["faculty", "in"])
 
 def without_unit(text: str) -> tuple[str, str | None]:
     """The name, empty if there is none, and the kind of unit."""
+    if "esearch" in text and (group := _RESEARCH_GROUP.fullmatch(text)):
+        return group[1], "group"
     folded = fold(text)
     if _unit_words().isdisjoint(folded.replace(",", " ").replace(".", " ").split()):
         return re.sub(r"^[Tt]he ", "", text), None
@@ -43,6 +46,8 @@ def _after_unit_word(opening: str, name: str, unit: str) -> str:
     before = label_words(opening)
     if any(word_kind(word) == Word.FOREIGN_TO_FIELDS for word in before) or before[-2:] in _NOT_UNITS:
         return ""
+    if unit == "institute" and name in ("Technology", "Science and Technology", "Information Technology"):
+        return ""  # The institution itself.
     name = name.partition(" at ")[0].removeprefix("Study of ")
     if unit in ("college", "faculty"):
         name = name.removesuffix(" Research")

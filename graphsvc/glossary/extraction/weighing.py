@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from graphsvc.glossary.extraction.drafts import Draft, Line
-from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, word_kind
+from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, Word, word_kind
 from graphsvc.glossary.extraction.local import DOUBTFUL, page_order
 from graphsvc.glossary.extraction.phrase import read_phrase
 from graphsvc.glossary.extraction.style import styled
@@ -59,11 +59,13 @@ def _shown_in(excerpt: Sequence[Line], page: PageTerms) -> list[Mention]:
 
 
 def _is_credible(claims: list[Claimed], seen: list[Mention]) -> bool:
-    """An answer that misses most of what is certain, or names mostly what cannot be a field, is set aside."""
+    """The terms that are certain test the answer. It must find them, place them about right, and add no nonsense."""
     sure = [one for one in seen if one.confidence >= _SURE]
     missed = sum(not any(_overlaps(claim, one) for claim in claims) for one in sure)
+    gaps = [abs(claim.level - one.level) for one in sure for claim in claims if _names(claim, one)]
+    misplaced = sum(gap > 1 for gap in gaps)
     absurd = sum(_prior(claim) < 0.02 for claim in claims)
-    return not (len(sure) > 2 and missed > 0.6 * len(sure)) and not (absurd > 1 and absurd > 0.3 * len(claims))
+    return missed <= 0.4 * len(sure) and misplaced <= 0.1 * len(gaps) and absurd <= 0.5 + 0.15 * len(claims)
 
 
 def _reweighed(mention: Mention, claims: list[Claimed]) -> Mention:
@@ -118,9 +120,10 @@ def _prior(claim: Claimed) -> float:
     """How likely a term is that the local reading did not find."""
     if phrase := read_phrase(claim.label):
         return 0.2 if phrase.promising else 0.06
-    words = label_words(claim.label)
-    is_scholarly = len(words) > 1 and 2 * sum(word_kind(word) in SCHOLARLY for word in words) > len(words)
-    return 0.04 if is_scholarly else 0.005
+    kinds = [word_kind(word) for word in label_words(claim.label) if word.isalpha()]
+    scholarly = sum(kind in SCHOLARLY for kind in kinds)
+    is_possible = Word.FOREIGN_TO_FIELDS not in kinds and scholarly > max(kinds.count(Word.UNKNOWN), 1)
+    return 0.04 if is_possible else 0.005
 
 
 def _names(claim: Claimed, mention: Mention) -> bool:

@@ -5,7 +5,7 @@ from tests.glossary.extraction.pages import items, labels, page, read, terms
 from tests.scripted_model import ScriptedModel
 
 SURE = ["Optics", "Plasma Physics", "Quantum Information", "Biophysics"]
-HTML = "<h2>Research areas</h2>" + items(*SURE, "Glints and Shimmers", "Coffee Mornings and Physics Chat")
+HTML = "<h2>Research areas</h2>" + items(*SURE, "History of Physics after 1945", "Coffee Mornings and Physics Chat")
 TITLE = "Department of Physics"
 
 
@@ -19,9 +19,9 @@ def with_model(tmp_path, reply, **server_options):
 
 
 def test_a_model_adds_a_missed_term_with_its_level_and_parent(tmp_path):
-    assert "glints and shimmers" not in labels(HTML, TITLE)
-    found, server = with_model(tmp_path, answer(*SURE, "Glints and Shimmers", parent="physics"))
-    assert found["glints and shimmers"] == (2, "physics")
+    assert "history of physics after 1945" not in labels(HTML, TITLE)
+    found, server = with_model(tmp_path, answer(*SURE, "History of Physics after 1945", parent="physics"))
+    assert found["history of physics after 1945"] == (2, "physics")
     assert server.questions[0]["lines"][:2] == ["Research areas", ">Optics"]
 
 
@@ -42,7 +42,7 @@ def test_a_term_that_is_not_in_its_evidence_is_refused(tmp_path, reply, hint):
 
 
 def test_an_answer_that_misses_what_is_certain_is_set_aside(tmp_path):
-    assert with_model(tmp_path, answer("Glints and Shimmers"))[0] == terms(HTML, TITLE)
+    assert with_model(tmp_path, answer("History of Physics after 1945"))[0] == terms(HTML, TITLE)
 
 
 def test_a_model_that_fails_the_control_questions_changes_nothing(tmp_path):
@@ -51,8 +51,8 @@ def test_a_model_that_fails_the_control_questions_changes_nothing(tmp_path):
 
 
 def test_a_parent_that_the_page_does_not_name_is_dropped(tmp_path):
-    found, _ = with_model(tmp_path, answer(*SURE, "Glints and Shimmers", parent="astrology"))
-    assert found["glints and shimmers"] == (2, None)
+    found, _ = with_model(tmp_path, answer(*SURE, "History of Physics after 1945", parent="astrology"))
+    assert found["history of physics after 1945"] == (2, None)
 
 
 def test_a_page_without_fields_is_asked_about_only_with_ask_all(tmp_path):

@@ -47,3 +47,13 @@ def test_a_laboratorys_areas_are_topics():
 
 def test_faculty_after_a_departments_name_are_its_staff():
     assert terms("<h1>Civil Engineering Faculty</h1>") == {"civil engineering": (1, None)}
+
+
+def test_the_first_cell_of_a_row_is_the_parent_of_the_rest():
+    table = "<h2>Research groups</h2><table><tr><td>Robotics<td>Haptics, motion planning<tr><td>Acoustics<td>Sonar"
+    assert terms(table, "Department of Physics")["haptics"] == (3, "robotics")
+
+
+def test_a_school_with_departments_beside_colleges_is_a_college_in_any_country():
+    html = "<h2>College of Arts</h2><h2>School of Medicine</h2>" + links("Department of Surgery")
+    assert terms(html, url="https://halden.ac.uk/")["surgery"] == (1, "medicine")

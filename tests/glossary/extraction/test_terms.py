@@ -21,6 +21,7 @@ AREAS = ("Optics", "Plasma Physics", "Quantum Information", "Biophysics")
         ("3. Department of Geology (GEOL)", "geology"),
         ("Department of Civil, Mining and Ocean Engineering", "civil, mining and ocean engineering"),
         ("Fachbereich 08 – Physik", "Physik"),
+        ("Applied Economics, Research Cluster", "applied economics"),
         ("Juristische Fakultät", "Rechtswissenschaft"),
     ],
 )
@@ -47,6 +48,10 @@ def test_a_units_name_gives_its_field(surface, label):
         "Fighting the energy crisis",
         "Physics at Eastport",
         "Our research themes",
+        "Pre-Medicine",
+        "Halden Optics Centre",
+        "Asian American Cultural Center",
+        "Halden Institute of Technology",
     ],
 )
 def test_what_is_no_field_is_left_out_even_among_fields(text):
@@ -77,6 +82,12 @@ def test_a_menu_can_be_the_only_list_of_departments():
     assert found == {("chemistry", 1, True), ("physics", 1, True), ("geology", 1, True)}
 
 
+def test_a_page_about_something_else_does_not_vouch_for_the_sites_menu():
+    menu = "<nav>" + links("College of Law", "College of Science") + "</nav><p>Welcome"
+    assert labels(menu, "Halden") == {"law", "science"}
+    assert labels(menu, "Parking | Halden") == set()
+
+
 def test_the_sites_own_name_counts_as_part_of_its_menus():
     result = read("<h2>Research areas</h2>" + items(*AREAS), "Research | Department of Physics")
     assert {one.label for one in result.mentions if one.in_menu} == {"physics"}
@@ -100,7 +111,9 @@ def test_interests_in_prose_are_split_into_topics(interests, found):
 
 
 def test_a_column_of_interests_is_split():
-    table = "<table><tr><th>Name<th>Research interests<tr><td>Ann Lee<td>Robotics, Optics and Acoustics<tr><td>Bo Rask<td>Algebra"
+    table = (
+        "<table><tr><th>Name<th>Research interests<tr><td>Ann<td>Robotics, Optics and Acoustics<tr><td>Bo<td>Algebra"
+    )
     assert labels(table) == {"robotics", "optics", "acoustics", "algebra"}
 
 
