@@ -18,12 +18,15 @@ def measure(data: Path) -> list[Score]:
     for row in read_table(data / "ambiguous.csv", ["label", "sense", "parent"]):
         ambiguous[row["label"]][row["parent"]] = row["sense"]
     finder, unaided = SenseFinder(embed), SenseFinder(embed, listing={})
-    whole = {label: len(finder.senses(label, uses)) == 1 for label, uses in _cross_listed(data).items()}
+    cross_listed = _cross_listed(data).items()
+    whole = {label: len(finder.senses(label, uses)) == 1 for label, uses in cross_listed}
+    bare = {label: len(finder.senses(label, [Use(use.parent) for use in uses])) == 1 for label, uses in cross_listed}
     several = {label: senses for label, senses in ambiguous.items() if len(set(senses.values())) > 1}
     return [
         *_halves("split into their senses", {label: _splits(finder, label, s) for label, s in several.items()}, 0.8),
         *_halves("split without the word list", {label: _splits(unaided, label, s) for label, s in several.items()}),
-        *_halves("cross-listed, stay whole", whole, 0.95),
+        *_halves("cross-listed stay whole, from parents alone", bare, 0.95),
+        *_halves("cross-listed stay whole, with ancestors", whole, 0.95),
     ]
 
 
@@ -34,10 +37,13 @@ def _splits(finder: SenseFinder, label: str, senses: Mapping[str, str]) -> bool:
 
 
 def _cross_listed(data: Path) -> dict[str, Sequence[Use]]:
-    """The concepts that editors gave several parents. As for the ambiguous labels, only the parents are shown."""
+    """The concepts that editors gave several parents."""
     vocabularies = [read_vocabulary(data / "skos" / name) for name in _POLYHIERARCHIES]
     return {
-        entry.label: [Use(label) for label in sorted({parent.label for parent in vocabulary.parents(entry)})]
+        entry.label: [
+            Use(label, tuple(above.label for above in vocabulary.ancestors(parent)))
+            for label, parent in sorted({parent.label: parent for parent in vocabulary.parents(entry)}.items())
+        ]
         for vocabulary in vocabularies
         for entry in vocabulary
         if entry.other_parent_ids

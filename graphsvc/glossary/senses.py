@@ -62,7 +62,8 @@ def split_senses(
 
 
 def _one_a_parent(uses: Sequence[Use]) -> list[Use]:
-    ancestors, siblings = defaultdict(set), defaultdict(set)
+    ancestors: dict[str, set[str]] = defaultdict(set)
+    siblings: dict[str, set[str]] = defaultdict(set)
     for use in uses:
         ancestors[use.parent].update(use.ancestors)
         siblings[use.parent].update(use.siblings)

@@ -12,7 +12,7 @@ import numpy as np
 from graphsvc.language.embeddings import Vectors
 from graphsvc.language.normalise import label_key, label_words, word_pairs
 from graphsvc.language.placement.disciplines import Disciplines
-from graphsvc.language.placement.meaning import Embed, plain, unit
+from graphsvc.language.placement.meaning import Embed, label_vectors, plain, unit
 from graphsvc.language.vocabulary import backbone
 from graphsvc.system.resources import word_lines
 
@@ -40,7 +40,8 @@ class Sense:
 class _Reading:
     use: Use
     discipline: Vectors
-    phrase: Vectors  # Of the label together with this parent.
+    parent: Vectors
+    phrase: Vectors  # Of the parent and the label together: the label's sense there.
     fit: float  # To the nearest listed sense.
     listed: str | None  # That sense's first department.
 
@@ -95,11 +96,12 @@ class SenseFinder:
         return listed if listed and fit > 0.3 else self._disciplines.department(discipline)
 
     def _readings(self, label: str, uses: Sequence[Use]) -> list[_Reading]:
-        phrases = self._embed([plain(f"{label} in {use.parent}") for use in uses])
+        parents = label_vectors([use.parent for use in uses], self._embed)
+        phrases = self._embed([f"{plain(use.parent)} {plain(label)}" for use in uses])
         disciplines = [self._discipline(use) for use in uses]
         return [
-            _Reading(use, discipline, phrase, *self._listed(label, discipline))
-            for use, discipline, phrase in zip(uses, disciplines, phrases, strict=True)
+            _Reading(use, discipline, parent, phrase, *self._listed(label, discipline))
+            for use, discipline, parent, phrase in zip(uses, disciplines, parents, phrases, strict=True)
         ]
 
     def _discipline(self, use: Use) -> Vectors:
@@ -118,7 +120,7 @@ class SenseFinder:
         """Log odds of several senses, from the label alone. Short everyday words have them; long names do not."""
         key, words = label_key(label), label_words(label)
         if key in self._listing:
-            return 0.0
+            return 0.5
         if key in _themes() or any(entry.id == entry.label for entry in backbone().find(label)):
             return -7.0
         if len(words) > 1:
@@ -126,17 +128,20 @@ class SenseFinder:
         if any(re.search(coinage, key) for coinage in word_lines("placement/coinages")):
             return -4.5
         # A word that all but names a field (mitochondria, composites) is a term of art.
-        return -8 * max(self._disciplines.nearness(label) - 0.6, 0)
+        return 4 * (0.55 - self._disciplines.nearness(label))
 
 
 def _evidence(one: _Reading, other: _Reading) -> float:
     """Log odds that two uses differ in sense."""
-    odds = 3 * (0.45 - float(one.discipline @ other.discipline)) + 8 * (0.72 - float(one.phrase @ other.phrase))
+    likeness = 8 * one.phrase @ other.phrase + 5 * one.parent @ other.parent + 1.5 * one.discipline @ other.discipline
+    odds = 7 - float(likeness)
     if one.listed and other.listed:
         fit = max(min(one.fit, other.fit), 0)
         odds += 4 * fit if one.listed != other.listed else -3 - 5 * fit
     if one.use.parent in other.use.ancestors or other.use.parent in one.use.ancestors:
         odds -= 4
+    elif any(not _is_college(above) for above in set(one.use.ancestors) & set(other.use.ancestors)):
+        odds -= 1.5
     shared = {label_key(sibling) for sibling in one.use.siblings} & set(map(label_key, other.use.siblings))
     return odds - min(len(shared), 3)
 
@@ -156,6 +161,10 @@ def _clusters(odds: np.ndarray) -> tuple[list[list[int]], float]:
         between[other] = between[:, other] = np.inf
         groups[one], groups[other] = groups[one] + groups[other], []
     return [group for group in groups if group], margin
+
+
+def _is_college(parent: str) -> bool:
+    return any(entry.level == 0 for entry in backbone().find(parent))
 
 
 def _houses_everything(parent: str) -> bool:

@@ -63,8 +63,7 @@ class Bridge:
         best = whole.copy()
         for (column, _), vector in zip(parts, embed([part for _, part in parts]), strict=True):
             best[:, column] = np.maximum(best[:, column], self._neighbours.labels @ vector)
-        result: Vectors = (whole + best) / 2
-        return result
+        return np.asarray((whole + best) / 2, np.float32)
 
     def _of_parents(self, likeness: Vectors) -> Vectors:
         """For each entry, the likeness of its parent or of a place where it is cross-listed."""

@@ -37,7 +37,7 @@ class _Weights:
 # For parents that are bare labels, for those that the vocabulary describes, and for too many to bridge.
 _BARE = _Weights(text=0.8, coverage=0.1, sharpness=8, none=0.45)
 _DESCRIBED = _Weights(text=1.8, coverage=0.1, sharpness=6.5, none=0.8)
-_MANY = _Weights(text=2.5, coverage=0.3, sharpness=6, none=1.2)
+_MANY = _Weights(text=3, coverage=0.3, sharpness=5.5, none=1.4)
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,7 +130,7 @@ class Placer:
     def _vectors(self, labels: list[str], contexts: list[str]) -> Vectors:
         vectors = label_vectors(labels, self._embed)
         if rows := [row for row, context in enumerate(contexts) if context]:
-            vectors[rows] = unit(vectors[rows] + self._embed([contexts[row] for row in rows]) / 2)
+            vectors[rows] = unit(2 * vectors[rows] + self._embed([contexts[row] for row in rows]))
         return vectors
 
     def _shortlist(

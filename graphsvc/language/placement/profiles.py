@@ -17,13 +17,13 @@ _DEFINITION_WORDS = 40
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    views: Vectors  # The sum of the definition's vector and the centre of the examples.
+    gist: Vectors  # The mean of its views: the centre of the examples, and the definition or the label.
     examples: Vectors  # Its names and its descendants' labels.
 
     def likeness(self, vector: Vectors) -> float:
         """The label's own similarity where nothing else is known."""
-        nearest = np.sort(self.examples @ vector)[-3:]
-        return float(self.views @ vector + (nearest[-1] + nearest.mean()) / 2) / 3
+        nearest = np.sort(self.examples @ vector)[-3:].tolist()
+        return 0.7 * float(self.gist @ vector) + 0.3 * float(nearest[-1] + sum(nearest) / len(nearest)) / 2
 
 
 class Profiles:
@@ -49,8 +49,8 @@ class Profiles:
             own, start = vectors[start : start + len(texts)], start + len(texts)
             examples = np.vstack([label, own[1:] if parent.definition else own])
             centre = unit(examples.sum(axis=0))
-            definition = own[0] if parent.definition else unit(centre + label)
-            self._made[parent.id] = Profile(definition + centre, examples)
+            gist = (centre + 2 * own[0]) / 3 if parent.definition else (centre + unit(centre + label)) / 2
+            self._made[parent.id] = Profile(gist.astype(np.float32), examples)
 
     def _texts(self, parent: Entry) -> list[str]:
         definition = [" ".join(parent.definition.split()[:_DEFINITION_WORDS])] if parent.definition else []
