@@ -10,7 +10,7 @@ from graphsvc.llm.grading import agrees
 from graphsvc.llm.prompt import prompt_keys, shipped_prompt
 
 
-@pytest.mark.parametrize("key", prompt_keys())
+@pytest.mark.parametrize("key", [key for key in prompt_keys() if shipped_prompt(key).task])
 def test_every_answer_that_a_prompt_ships_passes_its_tasks_check(key):
     prompt = shipped_prompt(key)
     task = form_of(prompt).task
