@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from graphsvc.cli.merge_modes import modes
 from graphsvc.cli.model_options import model_options
 from graphsvc.cli.options import INPUT_FILE, json_option, save_option, workspace_option
 from graphsvc.cli.printing import print_json_lines, print_lines
@@ -27,6 +28,9 @@ def merge() -> None:
     Example:
       graphsvc merge facts snippets.jsonl
     """
+
+
+merge.add_command(modes)
 
 
 @merge.command()

@@ -28,6 +28,7 @@ SAME = [
     ("The caf\u00e9 sells tea.", "The cafe\u0301 sells tea."),
 ]
 CONFLICTS = [
+    ("A clerk is typing a letter.", "There is no clerk typing a letter on a typewriter."),
     ("The firm earned 5 dollars.", "The firm earned 5 million dollars."),
     ("The bridge opened in 1932.", "The bridge opened in 1933."),
     ("The tower is 300 metres tall.", "The tower is 324 metres tall."),
@@ -42,6 +43,9 @@ CONFLICTS = [
     ("Water boils at 100 degrees.", "Water boils at 90 degrees."),
 ]
 APART = [
+    ("Die alte Brücke war gestern sicher.", "Die alte Brücke war gestern nicht sicher."),
+    ("The clerk is not reading page 4.", "The clerk is reading page 5."),
+    ("The clerk is not opening the door.", "The clerk is closing the door."),
     ("The dog bit the man.", "The man bit the dog."),
     ("The dog bit the man.", "The dog was bitten by the man."),
     ("Acme bought Initech.", "Initech bought Acme."),

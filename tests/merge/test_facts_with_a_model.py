@@ -53,6 +53,12 @@ def test_a_changed_or_invented_detail_is_refused(text):
         check_faithful(text, statements)
 
 
+def test_a_rule_is_not_narrowed_by_another_statement():
+    check_faithful("Smoking causes cancer and asthma.", ["Smoking causes cancer.", "Smoking causes asthma."])
+    with pytest.raises(ValueError, match="drops or changes"):
+        check_faithful("Smoking causes cancer in mice.", ["Smoking causes cancer.", "Smoking causes cancer in mice."])
+
+
 def test_a_conflict_that_only_the_model_sees_is_tagged(tmp_path):
     def answer(question):
         facts = [{"text": "ignored", "covers": [int(number)]} for number in question["statements"]]

@@ -26,8 +26,8 @@ def arranged(clause: Clause) -> Arrangement:
     if subject is None or verb.pos not in VERBS:
         return Arrangement(None, verb, [], words)
     if there:
-        action = subject.child("acl", "relcl") or verb.child("advcl", "xcomp")
-        action = action if action and action.tag in ("VBG", "VBN") else None
+        participles = (word for word in (*subject.children, *verb.children) if word.tag in ("VBG", "VBN"))
+        action = next((word for word in participles if word.index > subject.index and word in words), None)
         words = [word for word in words if word is not there and (word is not verb or not action)]
         return _ordered(subject, action or verb, words, existential=True)
     return _ordered(subject, verb, words, existential=False)

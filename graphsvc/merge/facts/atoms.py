@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from graphsvc.language.statements import Clause, Sentence, independent_clauses, parse_sentences
+from graphsvc.language.statements.english import foreign_language
 from graphsvc.language.statements.stance import is_negation
 from graphsvc.merge.facts.meaning import Meaning, meaning_of
 from graphsvc.merge.facts.records import Snippet
@@ -17,7 +18,7 @@ _RESTRICTING = ("relcl", "advcl")
 _COMPATIBLE = ("may", "might", "some", "if", "?")  # With these, a sentence and its denial can both hold.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Atom:
     text: str
     meaning: Meaning
@@ -43,6 +44,10 @@ def atomise(snippets: Sequence[Snippet]) -> list[Atom]:
 
 
 def _of_sentence(sentence: Sentence, before: Atom | None) -> Iterator[Atom]:
+    if foreign_language(sentence):
+        # The parser would take "nicht" for a detail that can be left out.
+        yield Atom(" ".join(sentence.text.split()), _NOTHING, before.about or before.text if before else "")
+        return
     clauses = _covering_clauses(sentence)
     meanings = [meaning_of(clause) for clause in clauses]
     outline = _outline(sentence)

@@ -9,6 +9,7 @@ from graphsvc.merge.facts.atoms import Atom
 from graphsvc.merge.facts.contradiction import can_differ, contradicts, denied_terms, is_loose
 from graphsvc.merge.facts.implication import adds_only_colour, implies
 from graphsvc.merge.facts.meaning import Meaning
+from graphsvc.merge.facts.paraphrases import paraphrased_denials
 from graphsvc.merge.facts.records import Snippet
 
 
@@ -22,6 +23,10 @@ class Cluster:
     rivals: "list[Cluster]" = field(default_factory=list)
     support: set[Snippet] = field(default_factory=set)
 
+    def oppose(self, other: "Cluster") -> None:
+        self.rivals.append(other)
+        other.rivals.append(self)
+
 
 def cluster_atoms(atoms: Iterable[Atom]) -> list[Cluster]:
     """The result does not depend on the atoms' order."""
@@ -32,13 +37,15 @@ def cluster_atoms(atoms: Iterable[Atom]) -> list[Cluster]:
     for general, specific in _comparable(clusters):
         sequels = {atom.neighbours for atom in specific.atoms} if general.meaning.denial else {()}
         if any(contradicts(specific.meaning, general.meaning, neighbours) for neighbours in sequels):
-            general.rivals.append(specific)
-            specific.rivals.append(general)
+            general.oppose(specific)
         elif implies(specific.meaning, general.meaning):
             general.implied_by.append(specific)
     for denied, asserted in _plain_denials(clusters):
-        denied.rivals.append(asserted)
-        asserted.rivals.append(denied)
+        denied.oppose(asserted)
+    homes = {atom: cluster for cluster in clusters for atom in cluster.atoms}
+    unopposed = [atom for atom, cluster in homes.items() if not cluster.rivals]
+    for denial, assertion in paraphrased_denials(unopposed, list(homes)):
+        homes[denial].oppose(homes[assertion])
     for cluster in clusters:
         cluster.support = {atom.snippet for each in (cluster, *cluster.implied_by) for atom in each.atoms}
     return _fused(clusters)

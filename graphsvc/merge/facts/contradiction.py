@@ -9,6 +9,7 @@ from graphsvc.merge.facts.terms import Term
 
 _INNER = ("ccomp", "xcomp", "acl", "relcl", "advcl", "pcomp")
 _GLUE = ("and", "or", "up", "there", "be", "is", "are", "being", "who", "which")
+_VAGUE = frozenset(["be", "do", "move", "make", "something"])
 _PLACING = ("in", "on", "at")
 
 
@@ -60,25 +61,51 @@ def _asserts(one: Meaning, denied: Meaning, neighbours: Sequence[Term]) -> bool:
 
 def _shows_scene(one: Meaning, wanted: list[Term], terms: list[Term]) -> bool:
     """Whether the same doer and all else that is denied are in the scene, in any order."""
-    doers = [term for term in wanted if term.dep == "nsubj" and term.in_subject]
-    ours = [term for term in one.terms if term.in_subject and term.dep in ("nsubj", "conj")]
-    if not one.particular or not all(any(_falls_under(term, doer) for term in ours) for doer in doers):
+    if not one.particular or not _has_doer(one, wanted) or not any(term.dep == "ROOT" for term in wanted):
         return False
+    exact = _places_exactly(terms, wanted)
+    return all(_is_among(terms, term) for term in wanted if exact or term.key not in senses("light_prepositions"))
+
+
+def could_be_scene(one: Meaning, denied: Meaning) -> bool:
+    """What embeddings miss: who does it, when, where exactly, and each number and name."""
+    wanted = denied_terms(denied)
+    found = [term for term in wanted if _is_among(one.terms, term)]
+    if _tense(one) != _tense(denied) or not _has_doer(one, wanted) or len(found) < 2:
+        return False
+    missing = [term for term in wanted if term not in found]
+    moved = _places_exactly(one.terms, wanted) and any(term.dep == "prep" for term in missing)
+    opposed = any(opposites(term.key) & other.covers for term in missing for other in one.terms)
+    return not moved and not opposed and all(term.kind == "word" for term in missing)
+
+
+def _has_doer(one: Meaning, wanted: list[Term]) -> bool:
+    ours = [term for term in one.terms if term.in_subject and term.dep in ("nsubj", "conj")]
+    return all(_is_among(ours, term) for term in wanted if term.dep == "nsubj" and term.in_subject)
+
+
+def _places_exactly(terms: Sequence[Term], wanted: list[Term]) -> bool:
+    """As "under the box" does, beside "not on the box"."""
     named = {term.key for term in wanted} | senses("light_prepositions")
-    exact = any(term.dep == "prep" and term.key not in named for term in terms)  # "under the box", "not on the box"
-    needed = (term for term in wanted if exact or term.key not in senses("light_prepositions"))
-    return any(term.dep == "ROOT" for term in wanted) and all(
-        any(_falls_under(term, each) for term in terms) for each in needed
-    )
+    return any(term.dep == "prep" and term.key not in named for term in terms)
+
+
+def _is_among(terms: Sequence[Term], denied: Term) -> bool:
+    return any(_falls_under(term, denied) for term in terms)
 
 
 def is_loose(term: Term) -> bool:
     """Whether a term with another key may fall under it, so that it is a poor one to search by."""
-    return term.key.endswith("ing") or term.key in senses("light_prepositions")
+    return (
+        term.key.endswith("ing")
+        or (term.dep == "ROOT" and len(term.covers) > 1)
+        or term.key in senses("light_prepositions")
+    )
 
 
 def _falls_under(term: Term, denied: Term) -> bool:
-    verbal = denied.key.endswith("ing") and term.key in denied.covers
+    # "is cutting" and "is not slicing" are tagged too: a reader takes them for one action.
+    verbal = (denied.key.endswith("ing") or denied.dep == "ROOT") and term.key in denied.covers - _VAGUE
     placed = term.key in _PLACING and denied.key in _PLACING
     return denied.key in term.covers or denied.text == term.text or verbal or placed
 

@@ -28,7 +28,13 @@ def _covers(merged: Meaning, meaning: Meaning) -> bool:
         return False
     if meaning.denial or _is_bound(meaning) or _is_bound(merged):
         return merged.signature == meaning.signature  # A detail more or less would change what is denied or limited.
+    if not meaning.particular and _limits(merged) - _limits(meaning):
+        return False  # "causes cancer in mice" is narrower than the rule "causes cancer".
     return all(any(_plays(term, merged, wanted, meaning) for term in merged.terms) for wanted in _content(meaning))
+
+
+def _limits(meaning: Meaning) -> set[str]:
+    return {term.key for term in meaning.terms if term.in_subject or term.dep in ("pobj", "advcl", "advmod")}
 
 
 def _is_bound(meaning: Meaning) -> bool:

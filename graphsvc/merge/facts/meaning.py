@@ -41,6 +41,7 @@ def meaning_of(clause: Clause) -> Meaning:
     verb, subject = shape.verb, shape.subject
     helpers = [word for word in clause.words if word.dep in AUXILIARIES and _governs(word, shape, clause)]
     ongoing = verb.tag == "VBG" or bool(_PROGRESSIVE.search(clause.text))
+    ongoing = ongoing or (shape.existential and any(word.tag == "VBG" for word in clause.words))
     mood = _mood(shape, clause, helpers)
     denial, deniers = _denial(shape, clause)
     words = [word for word in (*shape.doer, *shape.rest) if word not in helpers and not _is_silent(word, deniers)]

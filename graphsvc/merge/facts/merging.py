@@ -59,8 +59,8 @@ def merge_snippets(
 
 
 def _check_covered(atoms: list[Atom], clusters: list[Cluster]) -> None:
-    kept = {id(atom) for cluster in clusters for atom in cluster.atoms if atom.snippet in cluster.support}
-    if lost := [atom.snippet.id for atom in atoms if id(atom) not in kept]:
+    kept = {atom for cluster in clusters for atom in cluster.atoms if atom.snippet in cluster.support}
+    if lost := [atom.snippet.id for atom in atoms if atom not in kept]:
         raise GraphsvcError(f"The merge lost a part of snippet '{lost[0]}', so it gives nothing. Please report this.")
 
 

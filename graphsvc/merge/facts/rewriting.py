@@ -98,6 +98,5 @@ def _apply(answer: Merge, group: list[Cluster]) -> set[Cluster]:
             first.atoms += other.atoms
             first.support |= other.support
     for one, two in answer.conflicts:
-        home[one].rivals.append(home[two])
-        home[two].rivals.append(home[one])
+        home[one].oppose(home[two])
     return set(group) - set(home.values())

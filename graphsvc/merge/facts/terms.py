@@ -12,6 +12,7 @@ from graphsvc.merge.facts.lexicon import action_of, broader, sense
 from graphsvc.system.resources import word_list
 
 Kind = Literal["word", "number", "date", "name"]
+_BARE = ("nsubjpass", "auxpass", "punct")
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _YEAR = re.compile(r"(?:1\d|20)\d\ds?")
 
@@ -110,8 +111,8 @@ def _key(word: Word) -> str:
         return "person"
     if not (text.islower() or text.istitle()):
         return text  # "mW" is not "MW".
-    if word.tag == "VBN" and word.dep in ("relcl", "acl"):
-        return sense(text.lower())
+    if word.tag == "VBN" and word.dep == "relcl" and all(child.dep in _BARE for child in word.children):
+        return sense(text.lower())  # "which is crowded"
     if word.tag == "VBG":
         return sense(action_of(word.lower))
     inflected = word.pos in ("NOUN", "VERB", "AUX") and word.dep not in ("amod", "auxpass")
