@@ -84,8 +84,7 @@ def run(stage: str, sources: tuple[str, ...], as_json: bool, **options: Any) -> 
 def _built(sources: tuple[str, ...], output: Path | None, options: dict[str, Any]) -> Any:
     from graphsvc.glossary import building
 
-    references = tuple(map(str, options.pop("references"))) or None
-    built = building.build(sources, output, references=references, **options)
+    built = building.build(sources, output, references=options.pop("references") or None, **options)
     if built.scheme:
         levels = ", ".join(f"{sum(c.level == level for c in built.scheme.concepts):,}" for level in range(4))
         log.info("Concepts at levels 0 to 3: %s. Cases that await review: %s.", levels, f"{len(built.doubts):,}")

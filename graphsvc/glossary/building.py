@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +32,10 @@ from graphsvc.publish.release import write_release
 from graphsvc.publish.scheme import Doubt, Scheme, StageCount
 from graphsvc.sources.reading import read_sources
 from graphsvc.sources.snapshots import Snapshots
+from graphsvc.system.files import read_bytes
 from graphsvc.system.ids import content_id
 from graphsvc.system.progress import tracked
+from graphsvc.system.resources import PROMPTS
 from graphsvc.system.validation import unknown_name
 from graphsvc.system.workspace import Workspace
 
@@ -105,7 +108,7 @@ class _Run:
 
     def stage(self, name: str, decide: Callable[[], Step]) -> None:
         started = time.perf_counter()
-        step = decide()
+        self.last = step = decide()
         self.pages_digest = self.pages_digest or content_id([page.id for page in self.pipeline.pages])
         dropped, counters = dict(sorted(step.dropped.items())), dict(sorted(step.counters.items()))
         self.counts.append(StageCount(name, step.kept, dropped, counters, round(time.perf_counter() - started, 2)))
@@ -144,9 +147,14 @@ def _release(run: _Run, ledger: Ledger, given: PublishSettings, output: Path | N
     concepts = curated.concepts.values()
     counters = Counter(f"level {concept.level}" for concept in concepts)
     counters["inferred"] = sum(not concept.candidates for concept in concepts)
-    step = Step(len(concepts), counters=dict(sorted(counters.items())))
+    step = replace(run.last, kept=len(concepts), counters=dict(sorted(counters.items())))
     counts = (*run.counts[:-1], replace(run.counts[-1], kept=step.kept, counters=dict(step.counters)))
-    record = [Node("Run", "run", publishing), baseline.node(), stage_node("assemble", step, run.pages_digest)]
+    record = [
+        Node("Run", "run", publishing),
+        baseline.node(),
+        *step.nodes,
+        stage_node("assemble", step, run.pages_digest),
+    ]
     changed = ledger.written() + publish(workspace, graph, baseline, curated, decisions, record)
     changed += graph.sync("retired", [])
     Snapshots(workspace).keep_only(page.sha256 for page in pipeline.pages)
@@ -161,7 +169,7 @@ def _release(run: _Run, ledger: Ledger, given: PublishSettings, output: Path | N
 
 def _manifest_record(run: _Run, publishing: dict[str, Any], decisions: int) -> dict[str, object]:
     pipeline, model = run.pipeline, run.pipeline.model
-    references = [Path(reference).name for reference in pipeline.settings.references]
+    references = {reference.name: _sha256(reference) for reference in pipeline.settings.references}
     return {
         "settings": pipeline.settings.model_dump() | publishing | {"references": references},
         "thresholds": asdict(pipeline.thresholds),
@@ -171,7 +179,12 @@ def _manifest_record(run: _Run, publishing: dict[str, Any], decisions: int) -> d
             "sha256": sorted([page.institution, page.file, page.sha256] for page in pipeline.pages),
         },
         "decisions": decisions,
+        "prompts": {path.stem: _sha256(path) for path in sorted((PROMPTS / "glossary").glob("*.toml"))},
         "model": asdict(model.usage) if model else None,
         "set_aside": sorted(map(asdict, pipeline.set_aside), key=lambda page: tuple(page.values())),
         "complete": not pipeline.set_aside and not (model and model.unanswered),
     }
+
+
+def _sha256(path: Path) -> str:
+    return sha256(read_bytes(path)).hexdigest()

@@ -175,6 +175,14 @@ def sense_of(draft: Draft, qualifier: str, candidates: Iterable[Candidate]) -> D
     )
 
 
+def shared_out(candidates: Iterable[Candidate], shares: list[list[Candidate]]) -> list[list[Candidate]]:
+    """Adds each candidate that is in no share to the one that its institution uses most."""
+    for candidate in [c for c in candidates if not any(c in share for share in shares)]:
+        uses = [(sum(c.institution == candidate.institution for c in share), len(share)) for share in shares]
+        shares[uses.index(max(uses))].append(candidate)
+    return shares
+
+
 def standing(drafts: Drafts) -> set[str]:
     """The ids in the glossary: the published drafts, and the ancestors that they need."""
     ids: set[str] = set()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from graphsvc.glossary.advisor import Advisor
-from graphsvc.glossary.draft import LEVELS, Draft, Drafts, ancestors, general_under, survivor
+from graphsvc.glossary.draft import LEVELS, Candidate, Draft, Drafts, ancestors, general_under, survivor
 from graphsvc.language.normalise import label_key
 from graphsvc.language.placement import Placement
 from graphsvc.language.vocabulary import backbone
@@ -18,6 +18,7 @@ PUBLISHED_BONUS = 0.3
 # How well a parent that pages show fits the term.
 IMPLAUSIBLE = 0.2
 PLAUSIBLE = 0.5
+UNJUDGED = 0.7
 # Chances of a parent that is chosen by meaning, inside and outside the ancestor that pages show.
 SCOPE_ODDS = 5
 FITTING = 0.45
@@ -54,6 +55,10 @@ class Parents:
         self._drafts, self._level, self._advisor = drafts, level, advisor
         self._above = {d.id: d for d in drafts.values() if d.level < level and not d.general and self._rooted(d)}
         self._by_entry = {draft.entry: draft for draft in self._above.values() if draft.entry}
+        filed = sorted(
+            (c for draft in drafts.values() for c in draft.candidates if c.parent), key=lambda c: c.confidence
+        )
+        self._page_parents = {(candidate.institution, candidate.key): candidate.parent for candidate in filed}
         self._by_name = defaultdict(list)
         for draft in self._above.values():
             for name in draft.names:
@@ -61,9 +66,7 @@ class Parents:
 
     def assign(self, drafts: Sequence[Draft]) -> None:
         filings = {draft.id: self._filings(draft) for draft in drafts}
-        direct = [(d, f.parent) for d in drafts for f in filings[d.id] if f.parent.level == self._level - 1]
-        scores = self._advisor.fits([(draft.label.text, parent.label.text) for draft, parent in direct])
-        fits = {(draft.id, parent.id): fit for (draft, parent), fit in zip(direct, scores, strict=True)}
+        fits = self._fits([(d, f.parent) for d in drafts for f in filings[d.id] if f.parent.level == self._level - 1])
         unplaced = []
         for draft in drafts:
             if placed := self._by_votes(draft, filings[draft.id], fits):
@@ -76,12 +79,19 @@ class Parents:
     def _rooted(self, draft: Draft) -> bool:
         return can_be_parent(draft) and (ancestors(self._drafts, draft) or [draft])[-1].level == 0
 
+    def _fits(self, pairs: Sequence[tuple[Draft, Draft]]) -> dict[tuple[str, str], float]:
+        """The embeddings know English only, so in other languages the pages are taken at their word."""
+        judged = [pair for pair in pairs if all(draft.entry or draft.label.language == "en" for draft in pair)]
+        scores = self._advisor.fits([(draft.label.text, parent.label.text) for draft, parent in judged])
+        fits = {(draft.id, parent.id): fit for (draft, parent), fit in zip(judged, scores, strict=True)}
+        return {(draft.id, parent.id): fits.get((draft.id, parent.id), UNJUDGED) for draft, parent in pairs}
+
     def _filings(self, draft: Draft) -> list[Filing]:
         """Each institution's one vote is shared among the parents that its pages show."""
         shares: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         firm = set()
         for candidate in draft.candidates:
-            if parent := self._named(candidate.parent, candidate.institution):
+            if parent := self._named(candidate.parent, candidate.institution) or self._over(candidate):
                 weight = candidate.confidence * (1 + math.log(candidate.evidence_count)) * (1 + candidate.named_unit)
                 shares[candidate.institution][parent.id] += weight
                 firm |= {parent.id} if candidate.named_unit else set()
@@ -95,6 +105,11 @@ class Parents:
         """Of several senses, the one that this institution has."""
         options = self._by_name.get(label_key(label), ())
         return max(options, key=lambda draft: (institution in draft.institutions, draft.evidence_count), default=None)
+
+    def _over(self, candidate: Candidate) -> Draft | None:
+        """Where a page's parent is of the term's own level, or was held back, the parent that it has there."""
+        outer = self._page_parents.get((candidate.institution, label_key(candidate.parent)))
+        return self._named(outer, candidate.institution) if outer else None
 
     def _usual_parents(self, draft: Draft) -> list[tuple[Draft, float]]:
         if not draft.entry or not (entry := backbone().get(draft.entry)):

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphsvc.errors import GraphsvcError
@@ -44,7 +43,7 @@ class Pipeline:
         self.workspace, self.settings, self.model = workspace, settings, model
         self.workers, self.offline = workers, offline
         self.advisor = Advisor(workspace, model)
-        self.references = [read_vocabulary(Path(reference)) for reference in settings.references]
+        self.references = [read_vocabulary(reference) for reference in settings.references]
         self.pages: list[ingest.StoredPage] = []
         self.set_aside: list[SetAside] = []
         self.drafts: Drafts = {}
@@ -133,8 +132,8 @@ class Pipeline:
         if not self._passing():
             raise self._nothing("no term that passes the gates (`graphsvc status` shows where they fell)")
         enrich.add_definitions(self.drafts, self.snippets, self.advisor)
-        self.drafts = assemble.assemble(self.drafts, self.references, self.advisor)
-        return Step(len(self._passing()))
+        self.drafts, unplaced = assemble.assemble(self.drafts, self.references, self.advisor)
+        return Step(len(self._passing()), _reasons(unplaced), nodes=[finding.node() for finding in unplaced])
 
     def _passing(self) -> list[Draft]:
         return [draft for draft in self.drafts.values() if draft.published]

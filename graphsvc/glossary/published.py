@@ -8,6 +8,7 @@ import orjson
 
 from graphsvc.errors import InputError
 from graphsvc.graph.store import Graph, Record, connect
+from graphsvc.publish.addresses import namespace
 from graphsvc.publish.scheme import Concept, Deprecated, Label, Match, Quote, Scheme
 from graphsvc.system.workspace import Workspace
 
@@ -37,10 +38,7 @@ def load_scheme(workspace: Workspace | Path | str | None = None, base_iri: str |
 def read_scheme(graph: Graph, base_iri: str | None = None) -> Scheme:
     run = graph.read("glossary/run")[0]
     if base_iri:
-        from graphsvc.glossary.settings import PublishSettings
-        from graphsvc.system.validation import validated
-
-        run["base_iri"] = validated(PublishSettings, {"base_iri": base_iri}, "options").base_iri
+        run["base_iri"] = namespace(base_iri)
     deprecated = (
         Deprecated(record["id"], Label(record["label"], record["language"]), tuple(record["successors"]))
         for record in graph.read("glossary/deprecated")

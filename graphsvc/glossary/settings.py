@@ -1,9 +1,10 @@
 """The `[glossary]` and `[publish]` tables of the settings."""
 
-import re
+from pathlib import Path
 
 from pydantic import Field, PositiveInt, field_validator
 
+from graphsvc.publish.addresses import namespace
 from graphsvc.system.validation import Strict
 
 PerLevel = tuple[PositiveInt, PositiveInt, PositiveInt, PositiveInt]
@@ -17,7 +18,7 @@ class GlossarySettings(Strict):
     min_confidence: float = Field(0.6, ge=0, le=1)
     allow: tuple[str, ...] = ()
     forbid: tuple[str, ...] = ()
-    references: tuple[str, ...] = ()
+    references: tuple[Path, ...] = ()
     authorities: tuple[str, ...] = ()
     rule_weight: float = Field(1.0, ge=0)
     web_weight: float = Field(0.6, ge=0)
@@ -41,6 +42,4 @@ class PublishSettings(Strict):
     @field_validator("base_iri")
     @classmethod
     def _can_start_an_iri(cls, iri: str) -> str:
-        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>\"{}|\\^`]+", iri):
-            raise ValueError(f"'{iri}' is no absolute IRI. Give one such as {DEFAULT_BASE_IRI}")
-        return iri if iri.endswith(("/", "#", ":")) else f"{iri}/"
+        return namespace(iri)

@@ -110,8 +110,10 @@ def test_exported_decisions_give_the_same_glossary_in_a_new_workspace(built, pag
 
 
 def test_the_queue_goes_to_a_spreadsheet_and_comes_back(workspace, pages, cli, tmp_path):
-    write_pages(pages, {"south/more.html": college("Natural Sciences", "Geology")})
-    build(pages, min_confidence=0.97)
+    write_pages(
+        pages, {f"south/{name}.html": f"<h1>College of {name}</h1>" for name in ("Lichenology", "Glaciology", "Optics")}
+    )
+    build(pages)
     sheet = tmp_path / "queue.csv"
     cli("review", "--export", sheet)
     header, *rows = csv.reader(io.StringIO(sheet.read_text("utf-8-sig")))

@@ -8,6 +8,7 @@ from typing import Literal
 from graphsvc.glossary.curation.decision import Decision
 from graphsvc.glossary.curation.replay import Curated
 from graphsvc.glossary.draft import Draft, Drafts, Proposal, ancestors, survivor
+from graphsvc.glossary.stages.validate import DOUBTFUL
 from graphsvc.publish.scheme import LEVEL_NAMES, Doubt
 
 SURE = 0.6
@@ -37,7 +38,8 @@ def _cases(curated: Curated) -> Iterator[Case]:
         name = draft.label.text
         if draft.id not in concepts:
             if draft.status == "review":
-                yield "field", draft, None, draft.confidence, f"Is '{name}' a {LEVEL_NAMES[draft.level]}?"
+                question = f"Is '{name}' a {LEVEL_NAMES[draft.level]}?"
+                yield "field", draft, None, draft.confidence, question + " Under what?" * (draft.reason != DOUBTFUL)
         elif draft.sense_confidence < SURE and (twin := _other_sense(concepts, draft)):
             yield "sense", draft, twin, draft.sense_confidence, f"Does '{name}' differ from '{twin.label.text}'?"
         elif draft.parent and draft.parent_confidence < SURE:

@@ -5,7 +5,17 @@ from dataclasses import replace
 
 from graphsvc.errors import InputError
 from graphsvc.glossary.curation.decision import Action, Decision
-from graphsvc.glossary.draft import LEVELS, Draft, Drafts, ancestors, general_under, sense_of, standing, survivor
+from graphsvc.glossary.draft import (
+    LEVELS,
+    Draft,
+    Drafts,
+    ancestors,
+    general_under,
+    sense_of,
+    shared_out,
+    standing,
+    survivor,
+)
 from graphsvc.language.normalise import label_key
 from graphsvc.publish.scheme import LEVEL_NAMES, Label
 
@@ -145,12 +155,13 @@ def _split_senses(drafts: Drafts, draft: Draft, only: Draft | None, decision: De
         raise RefusedError(f"'{draft.label.text}' has nothing to split: it has no merged label and no second parent.")
     leaving = [only] if only else parents[1:]
     staying = [parent for parent in parents if parent not in leaving]
-    left = list(draft.candidates)
-    senses = []
-    for parent in [*leaving, staying[0]]:
-        own = [c for c in left if parent is staying[0] or label_key(c.parent) in parent.names]
-        left = [candidate for candidate in left if candidate not in own]
-        senses.append(_under(sense_of(draft, parent.term or parent.label.text, own), parent, decision))
+    heads = [*leaving, staying[0]]
+    shares = [[c for c in draft.candidates if label_key(c.parent) in parent.names] for parent in leaving]
+    shares.append([c for c in draft.candidates if any(label_key(c.parent) in parent.names for parent in staying)])
+    senses = [
+        _under(sense_of(draft, parent.term or parent.label.text, own), parent, decision)
+        for parent, own in zip(heads, shared_out(draft.candidates, shares), strict=True)
+    ]
     senses[-1] = replace(senses[-1], cross_listed=tuple(parent.id for parent in staying[1:]))
     if len({sense.id for sense in senses} - drafts.keys()) < len(senses):
         raise RefusedError(f"A sense of '{draft.label.text}' under these parents exists already.")

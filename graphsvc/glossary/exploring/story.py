@@ -10,7 +10,19 @@ from graphsvc.graph.store import Graph, Record
 from graphsvc.language.normalise import label_key
 from graphsvc.system.workspace import Workspace
 
-GATES = ("frequency", "single token", "rule", "web", "model", "vote", "snippets", "senses", "senses, again", "merge")
+GATES = (
+    "frequency",
+    "single token",
+    "rule",
+    "web",
+    "model",
+    "vote",
+    "snippets",
+    "senses",
+    "senses, again",
+    "merge",
+    "parent",
+)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from graphsvc.glossary.advisor import Advisor
 from graphsvc.glossary.draft import LEVELS, Draft, Drafts, ancestors, by_id, concept_id, standing
+from graphsvc.glossary.finding import Finding
 from graphsvc.glossary.matching import match_concepts
 from graphsvc.glossary.parents import Parents, can_be_parent
 from graphsvc.glossary.related import related_pairs
@@ -14,15 +15,27 @@ from graphsvc.language.placement import Embed
 from graphsvc.language.vocabulary import Entry, Vocabulary, backbone
 from graphsvc.publish.scheme import Label
 
+MIN_PARENT_CHANCE = 0.3
 
-def assemble(drafts: Drafts, references: Sequence[Vocabulary], advisor: Advisor) -> Drafts:
+
+def assemble(drafts: Drafts, references: Sequence[Vocabulary], advisor: Advisor) -> tuple[Drafts, list[Finding]]:
+    """The placed drafts, and a finding for each that has no likely parent and so awaits review."""
     tree = _with_backbone(drafts)
+    findings = []
     for level in LEVELS[1:]:
         Parents(tree, level, advisor).assign([d for d in tree.values() if d.level == level and can_be_parent(d)])
+        # A department is published under its best guess, since all that stands under it depends on it.
+        for draft in [d for d in tree.values() if d.published and d.level == level and level > 1]:
+            if draft.parent and draft.parent_confidence < MIN_PARENT_CHANCE:
+                tree[draft.id] = replace(draft, status="review", reason="no likely parent")
+                guess = (
+                    f"'{tree[draft.parent].label.text}' has {draft.parent_confidence:.2f} (needs {MIN_PARENT_CHANCE})"
+                )
+                findings.append(Finding(draft, "parent", False, "no likely parent", guess))
     _relate(tree, advisor.embed)
     for reference in references:
         _match(tree, reference, advisor.embed)
-    return by_id(tree.values())
+    return by_id(tree.values()), findings
 
 
 def _relate(tree: Drafts, embed: Embed) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from graphsvc.glossary.advisor import Advisor
-from graphsvc.glossary.draft import Candidate, Draft, Drafts, sense_of
+from graphsvc.glossary.draft import Candidate, Draft, Drafts, sense_of, shared_out
 from graphsvc.glossary.finding import Finding
 from graphsvc.glossary.levels import voted_level
 from graphsvc.glossary.senses import Sense, Use
@@ -62,13 +62,8 @@ def _use(parent: Draft, candidates: list[Candidate], named: Mapping[str, Draft])
 
 def _add_senses(drafts: Drafts, draft: Draft, senses: list[Sense], by_parent: Mapping[str, list[Candidate]]) -> None:
     shares = [[c for parent in sense.parents for c in by_parent[label_key(parent)]] for sense in senses]
-    # Where a page shows no parent, the sense that its institution uses most is the likeliest.
-    for candidate in [c for c in draft.candidates if not any(c in share for share in shares)]:
-        max(shares, key=lambda own: (sum(c.institution == candidate.institution for c in own), len(own))).append(
-            candidate
-        )
     drafts[draft.id] = replace(draft, status="split", reason="its parents show several senses")
-    for sense, own in zip(senses, shares, strict=True):
+    for sense, own in zip(senses, shared_out(draft.candidates, shares), strict=True):
         part = sense_of(draft, sense.qualifier, own)
         # A page may write the qualifier itself.
         own += drafts[part.id].candidates if part.id in drafts else ()
