@@ -41,9 +41,13 @@ def read_vocabulary(path: Path | str, allow_remote_context: bool = False) -> Voc
 
 def _read_csv(path: Path) -> tuple[list[Entry], set[str]]:
     rows = read_table(path, ["id", "label"])
+    ids = {row["id"] for row in rows}
     entries: dict[str, Entry] = {}
     for row in rows:
         entry = _entry(row, f"{path}, line {row.line}")
+        if entry.parent_id and entry.parent_id not in ids:
+            # A data frame saves whole numbers as 12.0 in a column that has gaps.
+            entry = replace(entry, parent_id=entry.parent_id.removesuffix(".0"))
         first = entries.setdefault(entry.id, entry)
         if first.label != entry.label:
             raise InputError(f"{path}, line {row.line}: the id {entry.id} already names '{first.label}'.")

@@ -87,6 +87,10 @@ def test_stated_levels_stay_and_missing_ones_follow_the_parent(read, caplog):
     assert "such as gone" in caplog.text
 
 
+def test_numbers_saved_by_a_data_frame_still_link(read):
+    assert outline(read("v.csv", "id,label,level,parent_id\n1,a,0.0,\n2,b,1.0,1.0\n"))["b"] == (1, "a")
+
+
 def test_a_row_for_each_parent_is_one_concept(read):
     assert outline(read("v.csv", "id,label,parent_id\n1,a,\n2,b,\n3,c,2\n3,c,1\n"))["c"] == (1, "a", "b")
 
