@@ -17,6 +17,7 @@ _LONGEST_HEADING = 70
 _TITLE_PARTS = re.compile(r"\s*[|»›·•<>]\s*|\s[-–—/:]+\s|:\s|/$")
 _COURSE_CODE = re.compile(r"[A-Z]{2,6}(?:/[A-Z]+)* ?(?:\d{3}|[^\D12]\d{3}|\d{5})[A-Z]?\b")
 _LABORATORY = re.compile(r"\b(?:Lab|Laboratory|[Gg]roup)$")
+_DEGREE_HELD = re.compile(r"\d{4}|Universi|Ph\.?D")
 _ADDRESS = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)")
 
 
@@ -33,7 +34,7 @@ def cue_of(text: str) -> str | None:
     folded = fold(text[-2 * _LONGEST_HEADING :]).rstrip(": ")
     kind = next((kind for kind, pattern in _patterns() if pattern.search(folded)), None)
     # "Operations Research" and "Health Policy" are fields, not introductions.
-    if kind and kind != "courses" and (phrase := read_phrase(text)):
+    if kind and (phrase := read_phrase(text)):
         is_vague = kind in ("admin", "topics", "other") and phrase.scholarly == 1 and len(phrase.words) > 1
         return None if phrase.levels or phrase.unit or is_vague else kind
     return kind
@@ -57,6 +58,10 @@ def cue_of_list(document: Document, blocks: list[Block]) -> str | None:
     """Its items may say more than its heading: "Departments" with payroll and parking among them are offices."""
     if len(blocks) > 2 and 6 * sum(block.text.lower() in words("services") for block in blocks) > max(len(blocks), 6):
         return "offices"
+    # "Education" heads a college's departments as often as a person's degrees.
+    heading = document.blocks[blocks[0].above].text if blocks[0].above >= 0 else ""
+    if heading.rstrip(":").lower() == "education" and any(_DEGREE_HELD.search(block.text) for block in blocks):
+        return "courses"
     return cue_above(document, blocks[0])
 
 

@@ -73,7 +73,9 @@ def _lead_and_rest(text: str, bold: str) -> tuple[str, str]:
 def _is_sentence(text: str) -> bool:
     if len(text) <= LONGEST // 2:
         return False
-    return ". " in text[LONGEST // 2 :] or not _CLAUSE_WORDS.isdisjoint(text.split())
+    if ". " in text[LONGEST // 2 :] or not _CLAUSE_WORDS.isdisjoint(tokens := text.split()):
+        return True
+    return len(text) > LONGEST and len(tokens) > 6 * (sum(map(text.count, ",;|•/·")) + 1)
 
 
 def _items(parts: tuple[str, ...], keep_all: bool) -> tuple[Phrase | None, ...]:

@@ -31,7 +31,9 @@ def split_line(text: str, surely_a_list: bool = False) -> tuple[str, ...]:
     if len(parts) > 1:
         return tuple(_OPENING_AND.sub("", part) for part in parts)
     parts = _COMMA.split(text)
-    if len(parts) > 1 and not known_levels(text) and (surely_a_list or _is_a_list(text, parts)):
+    if len(parts) > 1 and (
+        len(text) > LONGEST or (not known_levels(text) and (surely_a_list or _is_a_list(text, parts)))
+    ):
         # Where another item has its own "and", the last one's is no sign of the list's end.
         return split_list(text, pair_at_end=not any(map(_AND.search, parts[:-1])))
     return (text,)

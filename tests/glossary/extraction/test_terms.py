@@ -76,6 +76,11 @@ def test_courses_and_their_contents_are_not_fields():
     )
 
 
+def test_education_heads_either_departments_or_a_persons_degrees():
+    assert "special education" in labels("<h2>Education</h2>" + links("Special Education", "Educational Psychology"))
+    assert labels("<h2>Education</h2>" + items("Physics, Geology, Optics, 1999", "Chemistry, 2004")) == set()
+
+
 def test_a_menu_can_be_the_only_list_of_departments():
     result = read("<nav><ul><li>Departments" + links("Chemistry", "Physics", "Geology") + "</ul></nav><p>Welcome")
     found = {(one.label, one.level, one.in_menu) for one in result.mentions if one.confidence > 0.5}
