@@ -1,0 +1,1 @@
+"""A written rubric, compiled once to a Formula Seed and run on many subjects."""

@@ -1,0 +1,120 @@
+"""Subjects and their items, and reading them from files."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from graphsvc.errors import InputError
+from graphsvc.system.files import read_jsonl
+from graphsvc.system.tables import read_table
+
+ITEM_PREFIXES = ("item.", "review.")
+SUBJECT_PREFIXES = ("subject.", "restaurant.")
+# What an item's date gives. `age` is in whole years before the seed's current_year.
+DATED = ("date", "year", "month", "age")
+
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
+_OWN_KEYS = ("subject", "id", "text", "attributes", "labels")
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    id: str
+    text: str
+    details: Mapping[str, Any]
+    labels: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """`node` is the label and id of the graph's node that it stands for."""
+
+    name: str
+    attributes: Mapping[str, Any]
+    items: Sequence[Item]
+    node: tuple[str, str] | None = None
+
+
+def keys_of(subjects: Iterable[Subject]) -> set[str]:
+    """The names that the data brings to formulas."""
+    keys: set[str] = set()
+    for subject in subjects:
+        keys.update(subject.attributes, *(item.details for item in subject.items))
+    return keys
+
+
+def read_subjects(items: Path | str, attributes: Path | str | None = None) -> list[Subject]:
+    """Sorted by name, each with its items sorted by id."""
+    held: dict[str, dict[str, Item]] = defaultdict(dict)
+    stated: dict[str, dict[str, Any]] = defaultdict(dict)
+    for number, line in read_jsonl(Path(items), required=("subject",)):
+        where = f"{items}, line {number}"
+        name = _name(line, "subject", where)
+        _state(stated[name], line.get("attributes") or {}, where)
+        if line.keys() != {"subject", "attributes"}:
+            item = _item(line, where)
+            if held[name].setdefault(item.id, item) is not item:
+                raise InputError(f"{where}: the subject '{name}' already has an item with the id '{item.id}'.")
+    if not stated:
+        raise InputError(f"{items}: has no items. Each line needs subject, id and text.")
+    for where, line in _attribute_lines(Path(attributes)) if attributes else ():
+        own = {key: value for key, value in line.items() if key not in _OWN_KEYS}
+        for given in (own, line.get("attributes") or {}):
+            _state(stated[_name(line, "subject", where)], given, where)
+    listed = {name: [item for _, item in sorted(held[name].items())] for name in sorted(stated)}
+    return [Subject(name, _shared_details(own) | stated[name], own) for name, own in listed.items()]
+
+
+def _item(line: Mapping[str, Any], where: str) -> Item:
+    if not isinstance(line.get("text"), str):
+        raise InputError(f"{where}: has no text. Each line needs subject, id and text.")
+    check_writable(line, where)
+    details = {key: value for key, value in line.items() if key not in _OWN_KEYS and value is not None}
+    return Item(_name(line, "id", where), line["text"], details, line.get("labels"))
+
+
+def check_writable(given: object, where: str) -> None:
+    try:
+        orjson.dumps(given)
+    except TypeError as error:
+        raise InputError(f"{where}: holds a value that JSON cannot carry ({error}).") from error
+
+
+def _name(line: Mapping[str, Any], key: str, where: str) -> str:
+    if type(line.get(key)) not in (str, int) or line[key] == "":
+        raise InputError(f"{where}: needs {key}, as text or a whole number.")
+    return str(line[key])
+
+
+def _state(known: dict[str, Any], given: object, where: str) -> None:
+    if not isinstance(given, dict):
+        raise InputError(f"{where}: attributes must be an object.")
+    check_writable(given, where)
+    for key, value in given.items():
+        if value is not None and known.setdefault(key, value) != value:
+            raise InputError(f"{where}: gives {key} as {value!r}, but this subject already has {known[key]!r}.")
+
+
+def _shared_details(items: Sequence[Item]) -> dict[str, Any]:
+    """A key on which a subject's items do not disagree is an attribute too."""
+    first: dict[str, Any] = {}
+    disputed = {"date"}
+    for item in items:
+        disputed.update(key for key, value in item.details.items() if first.setdefault(key, value) != value)
+    return {key: value for key, value in first.items() if key not in disputed}
+
+
+def _attribute_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    if path.suffix.lower() in (".jsonl", ".json", ".ndjson"):
+        yield from ((f"{path}, line {number}", line) for number, line in read_jsonl(path, required=("subject",)))
+        return
+    for row in read_table(path, ["subject"]):
+        cells = {
+            key: orjson.loads(cell) if _NUMBER.fullmatch(cell) else cell for key, cell in row.cells.items() if cell
+        }
+        yield f"{path}, line {row.line}", cells | {"subject": row["subject"]}
