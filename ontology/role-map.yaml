@@ -10,7 +10,7 @@ functions:
   manage: project manager
   operate: operations engineer
   optimise: optimiser
-  review: reviewer
+  review: auditor
   teach: trainer
   test: tester
 
@@ -21,7 +21,7 @@ domains:
   finance: finance
   games: game
   health: health
-  infrastructure: IT infrastructure
+  infrastructure: cloud
   law: legal
   media: content
   mobile: mobile app

@@ -25,7 +25,7 @@ class Tags(BaseModel):
 
 
 def _check(question: Question, answer: Tags) -> None:
-    chosen = {
+    chosen: dict[str, Sequence[object]] = {
         "functions": [answer.function],
         "domains": [answer.domain],
         "occupations": answer.occupations,

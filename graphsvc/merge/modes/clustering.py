@@ -44,7 +44,7 @@ def role_costs(members: Sequence[Member]) -> Costs:
 def _same(keys: Iterable[Hashable]) -> NDArray[np.bool_]:
     numbers: dict[Hashable, int] = {}
     codes = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-    return np.equal.outer(codes, codes)
+    return np.asarray(codes[:, None] == codes)
 
 
 def _joins(costs: Costs) -> Iterator[tuple[float, int, int]]:

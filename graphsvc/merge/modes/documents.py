@@ -57,6 +57,7 @@ def _json_or_yaml(text: str) -> list[Any]:
 
 
 def _yaml(text: str) -> list[Any]:
+    text = text.replace("\u00a0", " ")  # As Roo does, for YAML copied from a web page.
     try:
         _check_limits(yaml.parse(text, Loader))
         return list(yaml.load_all(text, Loader))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from graphsvc.language.statements import parse_sentences
+from graphsvc.language.statements.sentences import MAX_BLOCK
 from graphsvc.system.resources import word_list
 
 _LINE = re.compile(r"[^\n]*\S[^\n]*")
@@ -30,7 +31,7 @@ class Passage:
 def split_texts(texts: Iterable[str]) -> dict[str, list[Passage]]:
     """Lists, tables and code stay whole, with what leads into them. Plain paragraphs are cut into sentences."""
     blocks = {text: list(_blocks(text)) for text in texts}
-    prose = sorted({block.text for own in blocks.values() for block in own if not _NOT_PROSE.search(block.text)})
+    prose = sorted({block.text for own in blocks.values() for block in own if _is_prose(block.text)})
     starts = defaultdict(list)
     for number, sentence in parse_sentences(prose, entities=False):
         starts[prose[number]].append(sentence.start)
@@ -98,6 +99,10 @@ def _sentences(block: Passage, starts: list[int] | None) -> Iterator[Passage]:
             whole = False
     leans = first == 0 and _leans_back(text)
     yield Passage(block.start + first, text[first:].rstrip(), block.under, whole and not leans)
+
+
+def _is_prose(block: str) -> bool:
+    return len(block) <= MAX_BLOCK and not _NOT_PROSE.search(block)
 
 
 def _is_clean_cut(before: str) -> bool:

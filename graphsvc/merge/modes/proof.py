@@ -12,7 +12,7 @@ from graphsvc.merge.modes.sameness import is_same
 from graphsvc.merge.modes.weaving import EVERY_ROLE, rule_for
 
 _KEYS = ("roleDefinition", "customInstructions", "whenToUse")
-_VERBATIM = re.compile(r"(?ms)^```.*?^```|^[ \t]+\S[^\n]*\S")  # Where white space has meaning.
+_VERBATIM = re.compile(r"(?ms)^```\w+\n.*?^[ \t]*```|^[ \t]+\S[^\n]*\S")  # Where white space has meaning.
 
 
 def prove(merged: MergedMode, written: dict[str, Any], widen: bool) -> None:

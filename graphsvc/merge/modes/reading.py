@@ -1,5 +1,6 @@
 """Files and folders to modes. What is no valid mode is set aside with its cause."""
 
+import logging
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,8 @@ from graphsvc.merge.modes.permissions import read_permissions
 from graphsvc.merge.modes.records import Invalid, Mode
 from graphsvc.system.files import read_text
 from graphsvc.system.validation import validated
+
+log = logging.getLogger(__name__)
 
 MAX_MODES = 5_000
 _ENDINGS = (".yaml", ".yml", ".json", ".roomodes")
@@ -74,7 +77,7 @@ def _refuse_unreadable(error: OSError) -> None:
 
 def _read_file(file: Path) -> Iterator[Mode | InputError]:
     try:
-        entries = [entry for document in read_documents(file) for entry in _entries(document)]
+        entries = [entry for document in read_documents(file) for entry in _entries(document, file)]
     except InputError as error:
         yield error
         return
@@ -88,11 +91,12 @@ def _read_file(file: Path) -> Iterator[Mode | InputError]:
             yield error
 
 
-def _entries(document: object) -> list[object]:
+def _entries(document: object, file: Path) -> list[object]:
     """A document is `customModes` with a list, a bare list, or one bare mode."""
     if isinstance(document, dict) and "customModes" in document:
-        beside = [{key: document[key] for key in document if key != "customModes"}] if "slug" in document else []
-        return [*_entries(document["customModes"] or []), *beside]
+        if beside := sorted(document.keys() - {"customModes"}):
+            log.warning("%s: keys beside customModes are not read: %s.", file, ", ".join(beside))
+        return _entries(document["customModes"] or [], file)
     return document if isinstance(document, list) else [document]
 
 

@@ -23,7 +23,8 @@ _OPENING_WORDS = 45  # A role definition names the role first, and its side duti
 _TITLE, _HEAD, _OPENING = 4.0, 1.5, 1.0  # A cue's weight in the title, more at its end, and in the opening.
 _WEAK = 0.4
 # What a mode is taken for until its cues outweigh this. Roo is a tool for programmers.
-_PRESUMED = {"functions": ("build", 0.9), "domains": ("software", 1.9)}
+_SOFTWARE, _BUILDER, _ADVISER = ("software", 1.9), ("build", 0.9), ("advise", 0.9)
+_PROFESSIONS = ("business", "finance", "health", "law")  # Here a plain specialist gives advice.
 
 
 class Assignment(Strict):
@@ -67,8 +68,9 @@ def read_role_map(path: Path | None, modes: Sequence[Mode]) -> RoleMap:
 
 def role_of(mode: Mode, role_map: RoleMap) -> Role:
     given = role_map.modes.get(mode.slug, Assignment())
-    function, sure_of_function = (given.function, 1.0) if given.function else _likeliest(mode, "functions")
-    domain, sure_of_domain = (given.domain, 1.0) if given.domain else _likeliest(mode, "domains")
+    domain, sure_of_domain = (given.domain, 1.0) if given.domain else _likeliest(mode, "domains", *_SOFTWARE)
+    presumed = _ADVISER if domain in _PROFESSIONS else _BUILDER
+    function, sure_of_function = (given.function, 1.0) if given.function else _likeliest(mode, "functions", *presumed)
     name = given.name or role_map.title(function, domain)
     decided_by = "role map" if given.function or given.domain else "rules"
     return Role(function, domain, name, round(min(sure_of_function, sure_of_domain), 3), decided_by)
@@ -86,17 +88,17 @@ def _read(path: Path) -> RoleMap:
     raise InputError(f"{path}: expected one mapping from modes' slugs to roles, such as 'tdd: test'.")
 
 
-def _likeliest(mode: Mode, kind: str) -> tuple[str, float]:
-    presumed, head_start = _PRESUMED[kind]
+def _likeliest(mode: Mode, kind: str, presumed: str, floor: float) -> tuple[str, float]:
     name = _WORD.findall(fold(mode.name.partition("(")[0]))
     title = [*name, *_WORD.findall(fold(mode.slug))]
     in_name = [cue for word in name for cue in _cues(word, kind)]
-    scores = defaultdict(float, {presumed: head_start})
+    scores: dict[str, float] = defaultdict(float)
     for words, weight in ((title, _TITLE), (_WORD.findall(fold(opening(mode))), _OPENING)):
         for meaning, _, strength in sorted({cue for word in words for cue in _cues(word, kind)}):
             scores[meaning] += weight * strength
     if in_name and kind == "functions":
         scores[in_name[-1][0]] += _HEAD * in_name[-1][2]
+    scores[presumed] = max(scores[presumed], floor)
     (best, score), *others = sorted(scores.items(), key=lambda item: (-item[1], item[0]))
     return best, score / (score + (others[0][1] if others else 0) + 1)
 

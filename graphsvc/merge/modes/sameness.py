@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
+from graphsvc.language.normalise import label_key
 from graphsvc.merge.facts import Snippet, merge_snippets
 from graphsvc.merge.facts.faithfulness import check_faithful
 from graphsvc.system.resources import word_list
@@ -26,6 +27,9 @@ def check_same(kept: str, original: str) -> None:
     """Raises ValueError with a hint unless `kept` orders all that `original` does, and no more."""
     if fixed_words(kept) != fixed_words(original):
         raise ValueError(f"'{kept}' changes the code, names, numbers, conditions or force of '{original}'.")
+    new, old = (set(_PLAIN_WORD.findall(sentence.lower())) for sentence in (kept, original))
+    if set(map(label_key, new - old)) & set(map(label_key, old - new)):
+        raise ValueError(f"'{kept}' changes a singular or a plural of '{original}'.")
     check_faithful(kept, [original])
     check_faithful(original, [kept])
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 OCCUPATIONS, SKILLS = 3, 8  # Kept for each mode.
 _OFFERED_OCCUPATIONS, _OFFERED_SKILLS = 10, 24  # From which a model chooses.
+_NEAR = 5
 _TITLE_WORD = re.compile(r"[^\W_][\w+#]*")
 
 
@@ -61,8 +62,16 @@ def numbered(slugs: Sequence[str]) -> list[str]:
 def _with_occupations(
     modes: Sequence[Mode], roles: list[Role], role_map: RoleMap, esco: Esco, embed: Embed
 ) -> list[Role]:
-    titles = [_job_title(mode, role, esco.occupations) for mode, role in zip(modes, roles, strict=True)]
-    ranks = Placer(esco.occupations, embed=embed).rank(titles, list(map(opening, modes)), _OFFERED_OCCUPATIONS)
+    placer = Placer(esco.occupations, embed=embed)
+    near = _occupations_near(sorted({role.name for role in roles}), placer)
+    titles: list[str] = []
+    among: list[set[str] | None] = []
+    for mode, role in zip(modes, roles, strict=True):
+        # A name that is no job title is read with its role: alone, "Orchestrator" is a musician.
+        known = " " in (title := _title(mode)) and esco.occupations.find(title)
+        titles.append(title if known else f"{title} {role.name}")
+        among.append(None if known else near[role.name])
+    ranks = placer.rank(titles, list(map(opening, modes)), _OFFERED_OCCUPATIONS, among)
     tagged = []
     for mode, role, rank in zip(modes, roles, ranks, strict=True):
         if (given := role_map.modes.get(mode.slug)) and given.esco:
@@ -84,11 +93,16 @@ def _with_skills(modes: Sequence[Mode], roles: list[Role], esco: Esco, embed: Em
     return [replace(role, skills=own) for role, own in zip(roles, skills, strict=True)]
 
 
-def _job_title(mode: Mode, role: Role, occupations: Vocabulary) -> str:
-    """A name that is no known title gets its role beside it: alone, "Orchestrator" is a musician."""
+def _occupations_near(names: list[str], placer: Placer) -> dict[str, set[str]]:
+    """For each role's name, the occupations in the ISCO minor groups of those nearest to it."""
+    minor = {entry.id: str(entry.parent_id)[:3] for entry in placer.parents}
+    groups = ({minor[placement.entry.id] for placement in rank} for rank in placer.rank(names, top=_NEAR))
+    return {name: {uri for uri in minor if minor[uri] in own} for name, own in zip(names, groups, strict=True)}
+
+
+def _title(mode: Mode) -> str:
     words = _TITLE_WORD.findall(mode.name.partition("(")[0].lower())
-    title = " ".join(word for word in words if word not in word_list("modes/puffery"))
-    return title if " " in title and occupations.find(title) else f"{title}, {role.name}".strip(", ")
+    return " ".join(word for word in words if word not in word_list("modes/puffery"))
 
 
 def _named(name: str, occupations: Vocabulary) -> Entry:

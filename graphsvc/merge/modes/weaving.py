@@ -9,7 +9,7 @@ from itertools import groupby
 from graphsvc.merge.modes.passages import Passage
 
 EVERY_ROLE = "every role"
-_RULE = re.compile(r"(?m)^=+(?= As )")
+_RULE = re.compile(r"(?<!=)=+(?= As )")
 
 
 @dataclass(slots=True)

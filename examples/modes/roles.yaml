@@ -1,0 +1,3 @@
+modes:
+  breaker: {function: test, domain: security, name: penetration tester}
+  docs-writer: teach

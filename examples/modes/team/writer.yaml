@@ -1,0 +1,6 @@
+slug: docs-writer
+name: Docs Writer
+roleDefinition: You write the manual.
+groups:
+  - read
+  - [edit, {fileRegex: '\.md$', description: Markdown only}]

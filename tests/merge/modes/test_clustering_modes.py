@@ -1,0 +1,108 @@
+import gzip
+import re
+
+import pytest
+
+from graphsvc.errors import InputError
+from graphsvc.merge.modes.esco import ATTRIBUTION
+from tests.merge.modes.samples import clusters, events, merged, mode
+from tests.scripted_model import ScriptedModel
+
+MARKDOWN, TEXT = (["edit", {"fileRegex": pattern}] for pattern in (r"\.md$", r"\.txt$"))
+ESCO = {
+    "occupations_en.csv": "conceptType,conceptUri,iscoGroup,preferredLabel,altLabels,description\n"
+    'Occupation,urn:o1,2519,software tester,"QA tester\ntest engineer",They test programs.\n'
+    "Occupation,urn:o2,7512,baker,,They bake bread.\n",
+    "skills_en.csv": "conceptUri,preferredLabel,altLabels\nurn:s1,run tests,test\nurn:s2,knead dough,\n",
+    "occupationSkillRelations_en.csv": "occupationUri,relationType,skillUri\nurn:o1,essential,urn:s1\n"
+    "urn:o2,essential,urn:s2\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [
+        (3, [["css-tester", "web-tester"], ["database-tester"], ["web-developer"]]),
+        (2, [["css-tester", "database-tester", "web-tester"], ["web-developer"]]),
+    ],
+)
+def test_deepening_comes_before_another_domain_and_that_before_another_function(tmp_path, target, expected):
+    merged(tmp_path, [mode(slug) for slug in ("web-tester", "web-developer", "database-tester", "css-tester")], target)
+    assert clusters(tmp_path) == expected
+
+
+@pytest.mark.parametrize(("other", "cost"), [("database-tester", 1), ("web-developer", 3)])
+def test_another_function_costs_three_times_another_domain(tmp_path, other, cost):
+    merged(tmp_path, [mode("web-tester"), mode(other)])
+    assert events(tmp_path, "cluster")[0]["cost"] == cost
+
+
+def test_a_role_map_overrides_the_rules_and_may_declare_a_function(tmp_path):
+    (tmp_path / "map.yaml").write_text("functions: {sing: singer}\nmodes: {a-tester: sing, c-writer: sing}")
+    merged(tmp_path, [mode("a-tester"), mode("b-tester"), mode("c-writer")], 2, role_map=tmp_path / "map.yaml")
+    assert clusters(tmp_path) == [["a-tester", "c-writer"], ["b-tester"]]
+
+
+def test_a_misspelt_function_in_a_role_map_is_refused(tmp_path):
+    (tmp_path / "map.yaml").write_text("a: tset")
+    with pytest.raises(InputError, match=r"map\.yaml: a: .*Did you mean 'test'"):
+        merged(tmp_path, [mode("a")], role_map=tmp_path / "map.yaml")
+
+
+@pytest.mark.parametrize("other", [[], ["edit"], [TEXT], [MARKDOWN, "command"]])
+def test_modes_with_other_permissions_stay_apart_and_the_missed_target_is_told(tmp_path, caplog, other):
+    result = merged(tmp_path, [mode("a", groups=[MARKDOWN]), mode("b", groups=other)])
+    assert [each["groups"] for each in result] == [[MARKDOWN], other]
+    assert "The target of 1 is not met" in caplog.text
+    assert events(tmp_path, "run")[0]["target_met"] is False
+
+
+def test_widening_grants_only_what_a_member_had_and_names_each_gain(tmp_path, caplog):
+    modes = [mode("a", groups=[MARKDOWN]), mode("b", groups=[TEXT, "command"])]
+    (_, options), command = merged(tmp_path, modes, widen_permissions=True)[0]["groups"]
+    assert [bool(re.search(options["fileRegex"], name)) for name in ("a.md", "a.txt", "a.py")] == [True, True, False]
+    assert command in events(tmp_path, "mode")[0]["gained_permissions"]
+    assert "a gains: edit" in caplog.text
+
+
+def test_a_pattern_with_a_backreference_is_never_joined_to_another(tmp_path):
+    modes = [mode("a", groups=[["edit", {"fileRegex": r"(\w)\1"}]]), mode("b", groups=[MARKDOWN])]
+    assert len(merged(tmp_path, modes, widen_permissions=True)) == 2
+
+
+def test_an_override_of_roos_own_mode_keeps_its_slug_and_slugs_stay_unique(tmp_path):
+    modes = [mode("code"), mode("go-developer"), mode("x", groups=[]), mode("x", groups=["mcp"])]
+    assert [each["slug"] for each in merged(tmp_path, modes, 3)] == ["code", "x", "x-2"]
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_esco_gives_an_occupation_its_skills_and_the_attribution(tmp_path, packed):
+    for name, text in ESCO.items():
+        (tmp_path / (name + ".gz" * packed)).write_bytes(gzip.compress(text.encode()) if packed else text.encode())
+    (result,) = merged(tmp_path, [mode("qa-tester", roleDefinition="You test software.")], esco=tmp_path)
+    occupation = events(tmp_path, "mode")[0]["occupation"]
+    best, *_, group = occupation["occupationalCategory"]
+    assert (best["@id"], group["codeValue"], occupation["skills"][0]["name"]) == ("urn:o1", "2519", "run tests")
+    assert "ESCO: software tester" in result["description"]
+    assert ATTRIBUTION in (tmp_path / "out" / "modes.yaml").read_text()
+
+
+def test_a_folder_without_esco_is_refused_by_the_missing_files_name(tmp_path):
+    with pytest.raises(InputError, match=r"has no occupations_en\.csv"):
+        merged(tmp_path, [mode("a")], esco=tmp_path)
+
+
+def test_a_model_chooses_among_esco_occupations_but_the_role_map_outranks_it(tmp_path):
+    def baker(question):
+        numbers = [int(number) for number, label in question["occupations"].items() if label == "baker"]
+        return {"function": "build", "domain": "business", "occupations": numbers or [1], "confidence": 0.9}
+
+    for name, text in (ESCO | {"map.yaml": "b: {function: test, esco: QA tester}"}).items():
+        (tmp_path / name).write_text(text)
+    with ScriptedModel({"modes/role": baker}) as server:
+        model = server.model(tmp_path / "workspace", ask="all")
+        merged(tmp_path, [mode("a"), mode("b")], 2, esco=tmp_path, role_map=tmp_path / "map.yaml", model=model)
+    tags = [
+        (each["function"], each["occupation"]["occupationalCategory"][0]["name"]) for each in events(tmp_path, "mode")
+    ]
+    assert tags == [("build", "baker"), ("test", "software tester")]
