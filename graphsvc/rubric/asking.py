@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from pydantic import BaseModel
 
 from graphsvc.llm import Model, Question, Task
-from graphsvc.rubric.fields import Field, Reading, allowed
+from graphsvc.rubric.fields import SIGNALS_FOR, Field, Reading, allowed
 from graphsvc.rubric.seed import Value
+from graphsvc.rubric.signals.opinions import poles
 
 
 class Extracted(BaseModel):
@@ -47,6 +48,9 @@ def ask_doubtful(
 
 
 def _described(field: Field) -> dict[str, object]:
-    """`about` only steers the local reader."""
-    rules = {key: rule for key, rule in field.written.get("extraction_rules", {}).items() if key != "about"}
-    return {**field.written, "values": list(field.values), "default": field.default, "extraction_rules": rules}
+    """Every question carries this, and a model needs no word lists for an opinion that is described."""
+    rules = field.written.get("extraction_rules", {})
+    if poles(field) and field.written.get("description"):
+        rules = {key: rule for key, rule in rules.items() if key != "about" and not key.startswith(SIGNALS_FOR)}
+    described = {**field.written, "values": list(field.values), "default": field.default, "extraction_rules": rules}
+    return {key: part for key, part in described.items() if part != {}}

@@ -9,7 +9,7 @@ from graphsvc.rubric.seed import FieldDefinition, Value
 from graphsvc.system.resources import word_list
 from graphsvc.system.validation import unknown_name
 
-_SIGNALS_FOR = "signals_for_"
+SIGNALS_FOR = "signals_for_"
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -44,8 +44,8 @@ def field_of(name: str, definition: FieldDefinition) -> Field:
     for key, phrases in rules.items():
         if key == "signals" and definition.type != "enum":
             signals[True] = _phrases(key, phrases)
-        elif key.lower().startswith(_SIGNALS_FOR):
-            signals[allowed(key[len(_SIGNALS_FOR) :], values)] = _phrases(key, phrases)
+        elif key.lower().startswith(SIGNALS_FOR):
+            signals[allowed(key[len(SIGNALS_FOR) :], values)] = _phrases(key, phrases)
     if definition.default is None:
         empty = (value for value in values if value is False or _key(value) in word_list("rubric/empty_values"))
         default = next(empty, None)

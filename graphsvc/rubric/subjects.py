@@ -1,5 +1,6 @@
 """Subjects and their items, and reading them from files."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,12 +14,15 @@ from graphsvc.errors import InputError
 from graphsvc.system.files import read_jsonl
 from graphsvc.system.tables import read_table
 
+log = logging.getLogger(__name__)
+
 ITEM_PREFIXES = ("item.", "review.")
 SUBJECT_PREFIXES = ("subject.", "restaurant.")
 # What an item's date gives. `age` is in whole years before the seed's current_year.
 DATED = ("date", "year", "month", "age")
 
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
+_SCALAR = re.compile(r"true|false|-?(0|[1-9]\d{0,14})(\.\d+)?(e[-+]?\d\d?)?", re.IGNORECASE | re.ASCII)
+_COMMA_NUMBER = re.compile(r"-?\d[\d.]*(,[\d.]+)+")
 _OWN_KEYS = ("subject", "id", "text", "attributes", "labels")
 
 
@@ -63,9 +67,11 @@ def read_subjects(items: Path | str, attributes: Path | str | None = None) -> li
     if not stated:
         raise InputError(f"{items}: has no items. Each line needs subject, id and text.")
     for where, line in _attribute_lines(Path(attributes)) if attributes else ():
-        own = {key: value for key, value in line.items() if key not in _OWN_KEYS}
+        own = {key: value for key, value in line.items() if key not in ("subject", "attributes")}
         for given in (own, line.get("attributes") or {}):
             _state(stated[_name(line, "subject", where)], given, where)
+    if bare := sorted(stated.keys() - held.keys()):
+        log.warning("%d subjects have attributes but no items, such as %r.", len(bare), bare[0])
     listed = {name: [item for _, item in sorted(held[name].items())] for name in sorted(stated)}
     return [Subject(name, _shared_details(own) | stated[name], own) for name, own in listed.items()]
 
@@ -114,7 +120,12 @@ def _attribute_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
         yield from ((f"{path}, line {number}", line) for number, line in read_jsonl(path, required=("subject",)))
         return
     for row in read_table(path, ["subject"]):
-        cells = {
-            key: orjson.loads(cell) if _NUMBER.fullmatch(cell) else cell for key, cell in row.cells.items() if cell
-        }
-        yield f"{path}, line {row.line}", cells | {"subject": row["subject"]}
+        where = f"{path}, line {row.line}"
+        cells = {key: _cell(cell, where) for key, cell in row.cells.items() if cell and key != "subject"}
+        yield where, cells | {"subject": row["subject"]}
+
+
+def _cell(text: str, where: str) -> object:
+    if _COMMA_NUMBER.fullmatch(text):
+        raise InputError(f"{where}: '{text}' can be read in two ways. Write numbers as 1200.5, without commas.")
+    return orjson.loads(text.lower()) if _SCALAR.fullmatch(text) else text

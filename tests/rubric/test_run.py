@@ -49,6 +49,12 @@ def test_attributes_come_from_a_table_too(seed_file, items_file, tmp_path):
     assert [score.values for score in scores] == [{"N": 1, "S": 20}, {"N": 0, "S": 4}]
 
 
+def test_a_number_with_a_comma_is_not_guessed_at(seed_file, items_file, tmp_path):
+    (tmp_path / "more.csv").write_text("subject;seats\na;1,200\n")
+    with pytest.raises(InputError, match="line 2: '1,200' can be read in two ways"):
+        score_items(seed_file({"S": "subject.seats"}), items_file({}), attributes=tmp_path / "more.csv")
+
+
 def test_aggregations_use_dates_and_other_keys(seed_file, items_file):
     counts = {
         "RECENT": {"condition": {"year": ">= current_year - 1"}},
