@@ -1,5 +1,6 @@
 """The `graphsvc` command. Each command parses its arguments, calls the library and prints."""
 
+import gc
 import logging
 import sys
 from importlib import import_module
@@ -83,4 +84,6 @@ def cli() -> None:
 def main() -> None:
     # Results are UTF-8 whatever the locale, so that a piped result is the same file everywhere.
     sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # type: ignore[union-attr]
+    # A run makes millions of small objects and hardly a cycle. By default, looking for cycles takes a fifth of it.
+    gc.set_threshold(100_000, 20, 20)
     cli(prog_name="graphsvc")

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from graphsvc.cli.model_options import model_options
-from graphsvc.cli.options import INPUT_FILE, OUTPUT_FOLDER, json_option, workspace_option
+from graphsvc.cli.options import INPUT_FILE, OUTPUT_FOLDER, json_option, remote_context_option, workspace_option
 from graphsvc.cli.printing import print_json_lines, print_lines
 from graphsvc.glossary.stages import STAGES
 
@@ -21,6 +21,7 @@ _OPTIONS = (
     click.option("--description", help="The glossary's description. Later builds keep it."),
     click.option("--multi-parent/--single-parent", default=None, help="Export cross-listings as skos:broader."),
     click.option("--reference", "references", type=INPUT_FILE, multiple=True, help="A vocabulary, in SKOS or CSV."),
+    remote_context_option,
     click.option("--min-institutions", type=_COUNT, metavar="N", help="Institutions that an area or topic needs."),
     click.option("--min-evidence", type=_COUNT, metavar="N", help="Pieces of evidence that an area or topic needs."),
     click.option("--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Below it, a term awaits review."),

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 import click
 
 from graphsvc.cli.model_options import model_options
-from graphsvc.cli.options import INPUT_FILE, json_option, workspace_option
+from graphsvc.cli.options import INPUT_FILE, json_option, remote_context_option, save_option, workspace_option
 from graphsvc.cli.printing import print_csv, print_json_lines
 
 if TYPE_CHECKING:
     from graphsvc.llm import Model
+    from graphsvc.system.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -28,16 +29,21 @@ log = logging.getLogger(__name__)
 )
 @click.option("--explain", is_flag=True, help="Add the rule and the confidence of each merge.")
 @click.option("--doubts", is_flag=True, help="Print the pairs that may be the same and were left apart.")
+@remote_context_option
+@save_option
 @json_option
 @model_options
-@workspace_option(expose_value=False)
+@workspace_option()
 def dedupe(
     file: Path,
     references: tuple[Path, ...],
     min_confidence: float,
     explain: bool,
     doubts: bool,
+    allow_remote_context: bool,
+    save: bool,
     as_json: bool,
+    workspace: "Workspace",
     model: "Model | None",
 ) -> None:
     """Find the labels that name one concept.
@@ -51,7 +57,17 @@ def dedupe(
     """
     from graphsvc.glossary import pooling
 
-    pools = pooling.dedupe(file, references=references, min_confidence=min_confidence, model=model)
+    pools = pooling.dedupe(
+        file,
+        references=references,
+        min_confidence=min_confidence,
+        allow_remote_context=allow_remote_context,
+        model=model,
+    )
+    if save:
+        from graphsvc.glossary.saving import save_pools
+
+        save_pools(pools, file, workspace)
     rows: list[tuple[object, ...]]
     if doubts:
         columns = ["label", "other", "rule", "confidence"]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from graphsvc.cli.model_options import model_options
-from graphsvc.cli.options import json_option, workspace_option
+from graphsvc.cli.options import json_option, save_option, workspace_option
 from graphsvc.cli.printing import print_json_lines, print_table
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @click.option("--doubtful", is_flag=True, help="Also print the doubtful terms, which a build sends to review.")
 @click.option("--workers", type=click.IntRange(1), metavar="N", help="Processes to use. [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Read the pages on this Dask cluster.")
+@save_option
 @json_option
 @workspace_option()
 @model_options
@@ -26,6 +27,7 @@ def extract(
     doubtful: bool,
     workers: int | None,
     scheduler: str | None,
+    save: bool,
     as_json: bool,
     workspace: "Workspace",
     model: "Model | None",
@@ -33,7 +35,7 @@ def extract(
     """Print the research fields that each page names.
 
     A SOURCE is a folder, an HTML file, a WARC, a JSONL of snapshots or a URL. Levels are 0 for a college's field,
-    1 for a department, 2 for a research area and 3 for a topic.
+    1 for a department, 2 for a research area and 3 for a topic. --save adds the pages to the workspace's.
 
     \b
     Example:
@@ -41,6 +43,12 @@ def extract(
     """
     from graphsvc.glossary.extraction import extract_terms
 
+    if save:
+        from graphsvc.glossary.building import build
+
+        build(
+            sources, workspace=workspace, until="extract", add=True, model=model, workers=workers, scheduler=scheduler
+        )
     terms = extract_terms(
         sources, doubtful=doubtful, workspace=workspace, model=model, workers=workers, scheduler=scheduler
     )

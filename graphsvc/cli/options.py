@@ -13,6 +13,9 @@ OUTPUT_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 save_option = click.option("--save", is_flag=True, help="Also store the result in the graph.")
+remote_context_option = click.option(
+    "--allow-remote-context", is_flag=True, default=None, help="Fetch the JSON-LD contexts that a vocabulary names."
+)
 
 
 def workspace_option(expose_value: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

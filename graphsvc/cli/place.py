@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 import click
 
 from graphsvc.cli.model_options import model_options
-from graphsvc.cli.options import INPUT_FILE, json_option, workspace_option
+from graphsvc.cli.options import INPUT_FILE, json_option, remote_context_option, save_option, workspace_option
 from graphsvc.cli.printing import print_csv, print_json_lines
 
 if TYPE_CHECKING:
     from graphsvc.llm import Model
+    from graphsvc.system.workspace import Workspace
 
 _COLUMNS = ("label", "parent_id", "parent", "score")
 
@@ -20,17 +21,20 @@ _COLUMNS = ("label", "parent_id", "parent", "score")
 @click.option("--under", type=INPUT_FILE, required=True, help="The vocabulary: SKOS, or CSV in the export's columns.")
 @click.option("--level", type=click.IntRange(0), metavar="N", help="Take parents from this level only; 0 is the top.")
 @click.option("--top", type=click.IntRange(1), default=1, metavar="N", help="Print the N best parents of each label.")
-@click.option("--allow-remote-context", is_flag=True, help="Fetch the JSON-LD contexts that the vocabulary names.")
+@remote_context_option
+@save_option
 @json_option
 @model_options
-@workspace_option(expose_value=False)
+@workspace_option()
 def place(
     file: Path,
     under: Path,
     level: int | None,
     top: int,
     allow_remote_context: bool,
+    save: bool,
     as_json: bool,
+    workspace: "Workspace",
     model: "Model | None",
 ) -> None:
     """Find each label's parent in a vocabulary.
@@ -45,6 +49,10 @@ def place(
     from graphsvc.glossary import placing
 
     ranks = placing.place(file, under, level=level, top=top, allow_remote_context=allow_remote_context, model=model)
+    if save:
+        from graphsvc.glossary.saving import save_placements
+
+        save_placements(ranks, file, under, workspace)
     rows = [(label, p.entry.id, p.entry.label, round(p.score, 3)) for label, rank in ranks.items() for p in rank]
     if as_json:
         print_json_lines(dict(zip(_COLUMNS, row, strict=True)) for row in rows)

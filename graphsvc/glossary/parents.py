@@ -15,6 +15,7 @@ from graphsvc.language.vocabulary import backbone
 USUAL_PARENT_VOTE = 0.5
 OTHER_USUAL_PARENT_VOTE = 0.35
 PUBLISHED_BONUS = 0.3
+SILENT_VOTE = 0.2  # An institution that shows no parent most likely has the usual one.
 # How well a parent that pages show fits the term.
 IMPLAUSIBLE = 0.2
 PLAUSIBLE = 0.5
@@ -122,6 +123,9 @@ class Parents:
         usual = {parent.id: vote for parent, vote in self._usual_parents(draft)}
         scope = self._scope(filings)
         votes = {p: vote + PUBLISHED_BONUS * self._within(self._above[p], scope) for p, vote in usual.items()}
+        if usual:
+            silent = {c.institution for c in draft.candidates} - {c.institution for c in draft.candidates if c.parent}
+            votes[next(iter(usual))] += SILENT_VOTE * len(silent)
         shown = {}
         for filing in filings:
             parent = filing.parent.id

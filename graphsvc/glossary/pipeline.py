@@ -43,7 +43,9 @@ class Pipeline:
         self.workspace, self.settings, self.model = workspace, settings, model
         self.workers, self.offline = workers, offline
         self.advisor = Advisor(workspace, model)
-        self.references = [read_vocabulary(reference) for reference in settings.references]
+        self.references = [
+            read_vocabulary(reference, settings.allow_remote_context) for reference in settings.references
+        ]
         self.pages: list[ingest.StoredPage] = []
         self.set_aside: list[SetAside] = []
         self.drafts: Drafts = {}

@@ -47,6 +47,7 @@ def dedupe(
     *,
     references: Sequence[str | Path] = (),
     min_confidence: float = MERGE_CONFIDENCE,
+    allow_remote_context: bool = False,
     model: "Model | None" = None,
 ) -> Pools:
     """Pools the labels of a file, with the synonyms of the backbone and of the reference vocabularies."""
@@ -55,7 +56,7 @@ def dedupe(
     if references:
         from graphsvc.sources.vocabulary import read_vocabulary
 
-        vocabularies += [read_vocabulary(Path(reference)) for reference in references]
+        vocabularies += [read_vocabulary(reference, allow_remote_context) for reference in references]
     return pool_labels(weights, vocabularies=vocabularies, min_confidence=min_confidence, model=model)
 
 

@@ -43,21 +43,24 @@ def read_scheme(graph: Graph, base_iri: str | None = None) -> Scheme:
         Deprecated(record["id"], Label(record["label"], record["language"]), tuple(record["successors"]))
         for record in graph.read("glossary/deprecated")
     )
-    return Scheme(**run, concepts=tuple(map(_concept, graph.read("glossary/concepts"))), deprecated=tuple(deprecated))
+    return Scheme(
+        **run,
+        concepts=tuple(map(_concept, graph.read("glossary/concepts")[0]["concepts"])),
+        deprecated=tuple(deprecated),
+    )
 
 
-def _concept(record: Record) -> Concept:
-    stored = record["concept"]
+def _concept(stored: Record) -> Concept:
     return Concept(
         id=stored["id"],
         label=Label(stored["label"], stored["language"]),
         level=stored["level"],
-        parent=record["parent"],
+        parent=stored["parent"],
         alt_labels=tuple(map(Label, stored["alt_labels"], stored["alt_languages"])),
         definition=stored.get("definition", ""),
         definition_sources=tuple(stored.get("definition_sources", ())),
-        cross_listed=tuple(sorted(record["cross_listed"])),
-        related=tuple(sorted(record["related"])),
+        cross_listed=tuple(sorted(stored["cross_listed"])),
+        related=tuple(sorted(stored["related"])),
         matches=tuple(Match(**match) for match in orjson.loads(stored.get("matches", "[]"))),
         inferred=stored["inferred"],
         confidence=stored["confidence"],

@@ -19,6 +19,7 @@ class GlossarySettings(Strict):
     allow: tuple[str, ...] = ()
     forbid: tuple[str, ...] = ()
     references: tuple[Path, ...] = ()
+    allow_remote_context: bool = False
     authorities: tuple[str, ...] = ()
     rule_weight: float = Field(1.0, ge=0)
     web_weight: float = Field(0.6, ge=0)

@@ -111,8 +111,10 @@ def _candidate(candidate_id: str, supports: list[Support]) -> Candidate:
 
 
 def _presence(mention: Mention) -> float:
-    words = set(label_key(mention.label).split())
-    share = len(words.intersection(label_key(mention.text).split())) / max(len(words), 1)
+    share = 1.0
+    if mention.label.casefold() not in mention.text.casefold():
+        words = set(label_key(mention.label).split())
+        share = len(words.intersection(label_key(mention.text).split())) / max(len(words), 1)
     return round(share * (MENU_PRESENCE if mention.in_menu else 1), 2)
 
 

@@ -1,0 +1,26 @@
+from graphsvc.glossary.building import build
+from graphsvc.glossary.published import load_scheme
+from tests.glossary.campus import college, write_pages
+from tests.glossary.test_build import labelled
+
+
+def test_saved_terms_join_the_next_build_and_leave_the_glossary_alone_until_then(built, cli, tmp_path):
+    more = write_pages(tmp_path / "more", {"east/law.html": college("Law", "Criminology", "Public Law")})
+    assert "criminology" in cli("extract", more, "--save").stdout
+    assert load_scheme() == built.scheme
+    assert {"criminology", "cosmology"} <= labelled(build().scheme).keys()
+
+
+def test_saving_a_label_file_again_replaces_its_last_result(workspace, cli, cypher, tmp_path):
+    labels, under = tmp_path / "labels.txt", tmp_path / "under.csv"
+    under.write_text("id,label\n1,physics\n2,law\n")
+    for text in ("tax law\nTax Law\n", "quantum optics\nquantum-optics\n"):
+        labels.write_text(text)
+        cli("dedupe", labels, "--save")
+        cli("place", labels, "--under", under, "--save")
+    saved = cypher("MATCH (:ListedLabel {workspace: $workspace})-[r]->(to) RETURN type(r) AS type, to.label AS label")
+    assert sorted((row["type"], row["label"]) for row in saved) == [
+        ("PLACED_UNDER", "physics"),
+        ("PLACED_UNDER", "physics"),
+        ("SAME_AS", "quantum optics"),
+    ]

@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from graphsvc.glossary.curation.curator import decide
+from graphsvc.glossary.exploring.story import why
+from graphsvc.glossary.published import load_scheme
+from tests.glossary.campus import department, write_pages
+from tests.glossary.test_build import labelled
+from tests.scripted_model import ScriptedModel
+
+ANSWERS = {
+    "glossary/extract": lambda question: None,
+    "glossary/same": lambda question: None,
+    "glossary/senses": lambda question: None,
+    "glossary/parent": lambda question: {"parent": 1, "confidence": 0.9},
+    "glossary/entailment": lambda question: {"pass": True, "reason": "listed", "confidence": 0.9},
+    "glossary/single_token": lambda question: {"pass": False, "reason": "a brand", "confidence": 0.9},
+}
+
+
+@pytest.fixture
+def server(workspace, pages):
+    write_pages(pages, {"south/chemistry.html": department("Chemistry", {"Zymurgology": [], "Electrochemistry": []})})
+    (workspace.folder() / "settings.toml").write_text('[model.stages]\nextract = "none"\n')
+    with ScriptedModel(ANSWERS) as running:
+        yield running
+
+
+def test_a_model_s_verdicts_become_findings_and_a_second_build_makes_no_call(server, pages, cli, tmp_path):
+    command = ["build", pages, "-o", tmp_path / "out", "--ask", "all", *server.options]
+    assert cli(*command).exit_code == 0
+    first, calls = load_scheme(), len(server.requests)
+    assert "zymurgology" not in labelled(first)
+    assert why("zymurgology")[0].findings[-1]["detail"] == "a brand"
+    assert "model" in [finding["gate"] for finding in why("cosmology")[0].findings]
+    assert "Nothing in the graph has changed" in cli(*command).stderr
+    assert (load_scheme(), len(server.requests)) == (first, calls)
+    decide("reject", "cosmology")
+    assert "zymurgology" not in labelled(load_scheme())
+
+
+def test_a_dry_run_prints_the_calls_and_neither_calls_nor_publishes(server, workspace, pages, cli, tmp_path):
+    result = cli("build", pages, "-o", tmp_path / "out", "--ask", "all", "--dry-run", "--json", *server.options)
+    assert json.loads(result.stdout)["calls"] > 0
+    assert server.requests == []
+    assert not (tmp_path / "out").exists() and not workspace.id_file.exists()
+
+
+def test_a_build_that_reaches_its_limit_publishes_nothing_and_resumes(server, pages, cli, tmp_path):
+    command = ["build", pages, "-o", tmp_path / "out", "--ask", "all", *server.options]
+    assert cli(*command, "--max-calls", 1).exit_code == 1
+    assert cli("tree").exit_code == 2
+    assert cli(*command).exit_code == 0
+    assert [question["label"] for question in server.questions if "quotes" not in question].count("zymurgology") == 1
