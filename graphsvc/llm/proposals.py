@@ -33,7 +33,9 @@ def load_dspy() -> Any:
     try:
         import dspy
     except ImportError as error:
-        raise InputError("Optimising a prompt needs DSPy. Install it with: pip install 'graphsvc[optimize]'") from error
+        raise InputError(
+            "Optimising a prompt needs DSPy. Install graphsvc with its extra: pip install '.[optimize]'"
+        ) from error
     load_litellm()  # Before DSPy can import it with its network features on.
     return dspy
 
