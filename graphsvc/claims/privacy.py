@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from graphsvc.claims.packs import Meanings
-from graphsvc.language.personal_data import PersonalData, personal_data_in
+from graphsvc.language.personal_data import PersonalData, masked, personal_data_in
 from graphsvc.language.secrets import find_secrets
 from graphsvc.language.statements import Sentence
 
-MASK = "█"
 # A curator cannot judge a claim without these, so the quarantined bundle shows them.
 _SHOWN = ("name", "age", "whereabouts", "term of a pack")
 
@@ -25,11 +24,8 @@ def screened(text: str, sentences: Sequence[Sentence], meanings: Meanings) -> Sc
     hidden = [each for each in found if each.kind not in _SHOWN]
     if not hidden:
         return Screened(found, list(sentences))
-    characters = list(text)
-    for each in hidden:
-        characters[each.start : each.end] = MASK * (each.end - each.start)
-    masked = "".join(characters)
+    safe = masked(text, hidden)
     for word in (word for sentence in sentences for word in sentence.words):
-        if (shown := masked[word.start : word.end]) != word.text:
+        if (shown := safe[word.start : word.end]) != word.text:
             word.text = word.lower = word.lemma = shown
-    return Screened(found, [replace(each, text=masked[each.start : each.end]) for each in sentences])
+    return Screened(found, [replace(each, text=safe[each.start : each.end]) for each in sentences])

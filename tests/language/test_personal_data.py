@@ -1,6 +1,6 @@
 import pytest
 
-from graphsvc.language.personal_data import find_personal_data
+from graphsvc.language.personal_data import find_personal_data, masked_identifiers
 from graphsvc.language.secrets import redact_secrets
 
 
@@ -39,6 +39,11 @@ def test_personal_data_is_found_with_its_kind_and_place(text, kind, value):
 )
 def test_places_eponyms_and_ordinary_numbers_are_not_personal(text):
     assert find_personal_data([text]) == [[]]
+
+
+def test_identifiers_are_masked_in_place_and_all_else_stays():
+    assert masked_identifiers("Optics 101: a@b.org, 312-555-0100.") == "Optics 101: ███████, ████████████."
+    assert masked_identifiers("Optics since 1932") == "Optics since 1932"
 
 
 @pytest.mark.parametrize(

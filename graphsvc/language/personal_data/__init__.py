@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from graphsvc.language.personal_data.identifiers import PersonalData, find_identifiers
+from graphsvc.language.personal_data.identifiers import PersonalData, find_identifiers, masked, masked_identifiers
 from graphsvc.language.personal_data.people import find_people
 from graphsvc.language.statements import Sentence, parse_sentences
 
-__all__ = ["PersonalData", "find_identifiers", "find_personal_data", "personal_data_in"]
+__all__ = ["PersonalData", "find_identifiers", "find_personal_data", "masked", "masked_identifiers", "personal_data_in"]
 
 
 def personal_data_in(text: str, sentences: Iterable[Sentence]) -> list[PersonalData]:

@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 
@@ -18,6 +18,7 @@ class PersonalData:
     kind: str
 
 
+MASK = "█"
 Rule = tuple[str, str, Callable[[str], object]]  # A kind, its pattern, and a test of what that matched.
 
 _NAME = r"[^\W\d_a-z][\w'’.-]{0,30}"
@@ -111,13 +112,15 @@ _PROFILE = re.compile(
 _CORNER = re.compile(rf"(?<=corner of )(?:(?:{_NAME}|\d\w{{0,5}}) ){{1,5}}and(?: (?:{_NAME}|\d\w{{0,5}})){{1,5}}")
 _NEAR_DIGITS = re.compile(r"\d(?:\D{0,160}\d)*")
 _REACH = 80
+_HINTS = ("@", "[at", "(at", ".com/", "://", "www.", "corner of ")  # Of the kinds that need no digit.
 
 
 def find_identifiers(text: str) -> list[PersonalData]:
     """Everything but names. It needs no parser."""
-    found = {PersonalData(*match.span(), "email address") for match in _EMAIL.finditer(text)}
-    found |= {PersonalData(*match.span(match.lastgroup or 0), "profile address") for match in _PROFILE.finditer(text)}
-    found |= {PersonalData(*match.span(), "street address") for match in _CORNER.finditer(text)}
+    found: set[PersonalData] = set()
+    if any(map(text.lower().__contains__, _HINTS)):
+        for kind, pattern in (("email address", _EMAIL), ("profile address", _PROFILE), ("street address", _CORNER)):
+            found |= {PersonalData(*match.span(match.lastgroup or 0), kind) for match in pattern.finditer(text)}
     if text.islower() and len(text.title()) == len(text):
         text = text.title()  # The writer uses no capitals, and a street's name is known by them.
     # Every other kind has a digit, so most prose is never searched.
@@ -127,3 +130,17 @@ def find_identifiers(text: str) -> list[PersonalData]:
                 if check(match[match.lastgroup or 0]):
                     found.add(PersonalData(*match.span(match.lastgroup or 0), kind))
     return sorted(found)
+
+
+def masked(text: str, hidden: Iterable[PersonalData]) -> str:
+    """Character for character, so that every offset holds."""
+    characters = list(text)
+    for each in hidden:
+        characters[each.start : each.end] = MASK * (each.end - each.start)
+    return "".join(characters)
+
+
+def masked_identifiers(text: str) -> str:
+    """The text with its contact details and personal numbers hidden. Names stay."""
+    found = find_identifiers(text)
+    return masked(text, found) if found else text
