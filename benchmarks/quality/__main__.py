@@ -16,7 +16,7 @@ JOBS = [module.name for module in pkgutil.iter_modules([str(Path(__file__).paren
 @click.argument("jobs", nargs=-1, type=click.Choice(JOBS))
 def main(data: Path, jobs: tuple[str, ...]) -> None:
     rows = [
-        (job, score.name, round(score.value, 3), score.baseline, score.target)
+        (job, score.name, round(score.value, 3), score.baseline and round(score.baseline, 3), score.target)
         for job in jobs or JOBS
         for score in import_module(f"benchmarks.quality.{job}").measure(data)
     ]

@@ -7,7 +7,12 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.loopback_web import Asked, Reply, Web
 from benchmarks.scoring import Score, held_out
+from graphsvc.glossary.draft import Draft
 from graphsvc.glossary.extraction import CONFIDENT, extract_pages
+from graphsvc.glossary.page_cache import Workers
+from graphsvc.glossary.pipeline import Pipeline
+from graphsvc.glossary.settings import GlossarySettings
+from graphsvc.glossary.stages import STAGES
 from graphsvc.language.normalise import label_key
 from graphsvc.sources.addresses import Site, normal_url
 from graphsvc.sources.crawl.crawler import crawl
@@ -55,8 +60,21 @@ def measure_pages(folder: Path) -> list[Score]:
         )
 
     unseen = [concept for concept in places_of if held_out(concept)]
+
+    def built_from(places: set[str]) -> set[str]:
+        return {name for draft in _published([p for p in pages if _place(p.url) in places]) for name in draft.names}
+
+    found = built_from(set(crawled)), built_from(set(reachable[:quarter]))
+    concepts = {draft.key for draft in _published(pages) if draft.level <= 1}
+    halves = {"held out": set(filter(held_out, concepts)), "all": concepts}
     return [
-        score("L0 and L1 concepts found, held out", unseen, target=0.9),
+        *(
+            Score(
+                f"published L0 and L1 concepts, {name} ({len(half)})", *(len(f & half) / len(half) for f in found), 0.9
+            )
+            for name, half in halves.items()
+        ),
+        score("L0 and L1 terms before any gate, held out", unseen),
         score("the same, tuned on", [concept for concept in places_of if not held_out(concept)]),
         score("held out, named on two pages or more", [concept for concept in unseen if len(places_of[concept]) > 1]),
         Score("held out, if every request counts as a page", share(within_requests, unseen)),
@@ -68,6 +86,15 @@ def measure_pages(folder: Path) -> list[Score]:
 
 def _place(url: str) -> str:
     return (normal_url(url) or url).partition("//")[2].rstrip("/")
+
+
+def _published(pages: list[Page]) -> list[Draft]:
+    with TemporaryDirectory() as folder:
+        pipeline = Pipeline(Workspace.at(folder), GlossarySettings(), None, Workers(), offline=True)
+        pipeline.ingest(pages)
+        for stage in STAGES[1:]:
+            getattr(pipeline, stage)()
+    return [draft for draft in pipeline.drafts.values() if draft.published]
 
 
 def _places_of_concepts(pages: list[Page]) -> dict[str, set[str]]:

@@ -27,6 +27,14 @@ def test_a_menu_that_a_site_repeats_counts_once_on_its_shortest_address():
     assert sorted((c.evidence_count, c.quotes[0].page) for c in found.candidates) == [(1, "a.html"), (1, "index.html")]
 
 
+def test_a_published_quote_hides_contact_details():
+    text = "Optics: write to optics.lab@north.example"
+    mention = Mention("optics", "Optics", 2, None, 0.9, "en", text, (), 0, False, False)
+    page = StoredPage("1", "north", "a.html", "", "", None, None), PageTerms("north", "a.html", "", "", (mention,), ())
+    quote = gather([page]).candidates[0].quotes[0].text
+    assert quote.startswith("Optics: write to") and "@" not in quote
+
+
 def test_variants_and_parents_are_pooled_before_institutions_are_counted():
     found = [candidate("turbulence modelling", 2, "physics"), candidate("modeling of turbulence", 2, "maths", "south")]
     (pooled,) = pool(found, [], None).drafts
@@ -47,12 +55,33 @@ def test_the_frequency_gate_asks_more_of_deeper_levels(level, institutions, evid
     assert frequency_finding(draft("x", level, *found), FULL).reason == reason
 
 
-@pytest.mark.parametrize(("institutions", "expected"), [(1, (1, 1, 1, 1)), (12, (1, 1, 2, 1))])
-def test_a_level_s_threshold_scales_down_when_few_institutions_name_terms_at_it(institutions, expected):
-    areas = [
-        draft(f"area {n}", 2, *(candidate("x", 2, institution=str(i)) for i in range(institutions))) for n in range(30)
+@pytest.mark.parametrize(
+    ("institutions", "shared", "own", "needed"),
+    [(1, 0, 30, 1), (4, 9, 1, 1), (6, 9, 1, 2), (6, 1, 9, 1), (12, 1, 30, 2)],
+)
+def test_a_threshold_scales_down_where_institutions_cannot_be_expected_to_share_terms(
+    institutions, shared, own, needed
+):
+    everywhere = [candidate("x", 2, institution=str(number)) for number in range(institutions)]
+    areas = [draft("x", 2, *everywhere)] * shared + [draft("x", 2, one) for one in everywhere] * own
+    assert thresholds_for(areas, DEFAULTS).institutions == (1, 1, needed, 1)
+
+
+def test_adjectives_bodies_slogans_and_stray_colleges_are_doubtful():
+    labels = [
+        "pelagic",
+        "national society of optics",
+        "better soils for a greener future",
+        "logic",
+        "science and society",
     ]
-    assert thresholds_for(areas, DEFAULTS).institutions == expected
+    drafts = [*(draft(label, 2) for label in labels), draft("lichenology", 0), draft("law", 0)]
+    votes = [ballot[-1] for ballot in validate(drafts, DEFAULTS, {}, None)]
+    assert [found.about.label.text for found in votes if found.reason != "doubtful"] == [
+        "logic",
+        "science and society",
+        "law",
+    ]
 
 
 def test_each_institution_has_one_vote_on_the_level():

@@ -9,6 +9,7 @@ from graphsvc.glossary.mention import Mention, PageTerms
 from graphsvc.glossary.stages.ingest import StoredPage
 from graphsvc.graph.records import Edge, Node
 from graphsvc.language.normalise import label_key
+from graphsvc.language.personal_data import masked_identifiers
 from graphsvc.publish.scheme import Label, Quote
 from graphsvc.system.ids import content_id
 
@@ -105,7 +106,9 @@ def _candidate(candidate_id: str, supports: list[Support]) -> Candidate:
         confidence=round(surest.mention.confidence, 3),
         presence=max(map(_presence, mentions[:QUOTES])),
         evidence_count=len(supports),
-        quotes=tuple(Quote(s.page.institution, s.page.address, s.mention.text) for s in supports[:QUOTES]),
+        quotes=tuple(
+            Quote(s.page.institution, s.page.address, masked_identifiers(s.mention.text)) for s in supports[:QUOTES]
+        ),
         siblings=tuple(label for label in surest.siblings if label != surest.mention.label)[:SIBLINGS],
     )
 

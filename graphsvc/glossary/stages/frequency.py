@@ -17,8 +17,10 @@ from graphsvc.publish.scheme import Label
 
 MIN_INSTITUTIONS = (1, 1, 2, 2)
 MIN_EVIDENCE = (1, 1, 1, 3)
-# A level's thresholds hold once this many institutions each name this many terms at it. With fewer, two
-# institutions rarely share a term by chance, and asking for it would empty the level.
+# A level's thresholds hold where institutions can be expected to share its terms: where several do share a good
+# part, or where many each name many. Elsewhere they would all but empty the level.
+SEVERAL_INSTITUTIONS = 5
+GOOD_PART = 1 / 3
 MANY_INSTITUTIONS = 10
 MANY_TERMS = 20
 # Institutions make the same mistakes, so each further one adds only this share of its confidence.
@@ -63,12 +65,11 @@ def pool(candidates: Sequence[Candidate], references: Sequence[Vocabulary], mode
 
 
 def thresholds_for(drafts: Sequence[Draft], settings: GlossarySettings) -> Thresholds:
-    sure = (draft for draft in drafts if draft.confidence >= settings.min_confidence)
-    terms = Counter((draft.level, institution) for draft in sure for institution in draft.institutions)
-    rich = Counter(level for (level, _), count in terms.items() if count >= MANY_TERMS)
+    sure = [draft for draft in drafts if draft.confidence >= settings.min_confidence]
+    full = [_can_be_shared([draft for draft in sure if draft.level == level]) for level in LEVELS]
 
-    def scaled(full: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(full[level] if rich[level] >= MANY_INSTITUTIONS else 1 for level in LEVELS)
+    def scaled(least: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(least[level] if full[level] else 1 for level in LEVELS)
 
     return Thresholds(
         settings.min_institutions or scaled(MIN_INSTITUTIONS), settings.min_evidence or scaled(MIN_EVIDENCE)
@@ -87,6 +88,13 @@ def frequency_finding(draft: Draft, thresholds: Thresholds) -> Finding:
     if evidence < least_evidence:
         return Finding(draft, "frequency", False, "too little evidence", detail)
     return Finding(draft, "frequency", True, "enough support", detail)
+
+
+def _can_be_shared(terms: Sequence[Draft]) -> bool:
+    named = Counter(institution for term in terms for institution in term.institutions)
+    shared = sum(len(term.institutions) > 1 for term in terms)
+    several_do = len(named) >= SEVERAL_INSTITUTIONS and shared >= GOOD_PART * len(terms)
+    return several_do or sum(count >= MANY_TERMS for count in named.values()) >= MANY_INSTITUTIONS
 
 
 def _draft(label: Label, candidates: Sequence[Candidate]) -> Draft:

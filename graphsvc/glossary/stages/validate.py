@@ -1,6 +1,7 @@
 """Validate: rules, the pages and a model each give a finding, and a weighted vote decides."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from graphsvc.glossary.verification import ENTAILMENT, entails
 from graphsvc.language.normalise import label_key
 from graphsvc.language.vocabulary import backbone
 from graphsvc.llm import Model
+from graphsvc.system.resources import word_lines
 
 if TYPE_CHECKING:
     from graphsvc.sources.authorities import Lookup
@@ -19,6 +21,7 @@ MAX_WORDS = 12
 MIN_PRESENCE = 0.5
 FORBIDDEN = "forbidden by the settings"
 DOUBTFUL = "doubtful"
+_ADJECTIVE = re.compile(r"[a-z/-]+(?:ic|iac|ical|ional|ural|ental|ive|ous|ular|ible|scale)")
 
 
 def validate(
@@ -31,8 +34,8 @@ def validate(
     ballots = []
     for draft in drafts:
         rule = _rule_finding(draft, forbidden, 0 if draft.names & allowed else settings.min_confidence)
-        if rule.passed and _is_stray_college(draft, with_children | allowed):
-            rule = Finding(draft, "rule", False, DOUBTFUL, "an unusual college, with no department on any page")
+        if rule.passed and not draft.names & allowed and (warning := _warning(draft, with_children)):
+            rule = Finding(draft, "rule", False, DOUBTFUL, warning)
         web = _web_finding(draft, lookups.get(draft.label.text))
         findings = [rule, web, *filter(None, [entailments.get(draft.id)])]
         ballots.append([*findings, vote(findings, settings)])
@@ -65,10 +68,18 @@ def _rule_finding(draft: Draft, forbidden: set[str], min_confidence: float) -> F
     return Finding(draft, "rule", sure, "reads as a field" if sure else DOUBTFUL, detail)
 
 
-def _is_stray_college(draft: Draft, vouched_for: set[str]) -> bool:
-    """The top of the tree is what readers see first, and a passing mention of another's college does not belong."""
-    usual = any(entry.level == 0 for entry in backbone().find(draft.label.text))
-    return draft.level == 0 and not usual and vouched_for.isdisjoint(draft.names) and draft.evidence_count < 3
+def _warning(draft: Draft, with_children: set[str]) -> str | None:
+    label = draft.label.text
+    known = backbone().find(label)
+    # The top of the tree is what readers see first, and a passing mention of another's college does not belong.
+    stray = draft.level == 0 and with_children.isdisjoint(draft.names) and draft.evidence_count < 3
+    if stray and not any(entry.level == 0 for entry in known):
+        return "an unusual college, with no department on any page"
+    if not known and _ADJECTIVE.fullmatch(label):
+        return "an adjective alone"
+    if not known and re.search("|".join(word_lines("gates/not-in-labels")), label):
+        return "reads as a body, an event or a slogan"
+    return None
 
 
 def _web_finding(draft: Draft, lookup: "Lookup | None") -> Finding:
