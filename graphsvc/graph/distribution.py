@@ -44,7 +44,7 @@ def fetch_jars(mirror: str | None = None) -> Path:
     folder = cache_folder() / f"neo4j-{neo4j_version()}-{content_id(jars)[:8]}"
     targets = {path: folder / PurePosixPath(path).name for path in jars}
     if missing := [path for path in jars if not targets[path].exists()]:
-        repository = (mirror or _maven_central()).rstrip("/")
+        repository = (mirror or maven_central()).rstrip("/")
         log.info("Downloading Neo4j Community %s (GPL, 140 MB), once, into %s", neo4j_version(), folder)
         pool = ThreadPoolExecutor(_DOWNLOAD_THREADS)
         try:
@@ -65,7 +65,7 @@ def java_command(jars: Path, heap_mb: int) -> list[str]:
     return [str(JAVA), "-cp", str(jars / "*"), f"-Xmx{heap_mb}m", *_JVM_FLAGS, MAIN_CLASS]
 
 
-def _maven_central() -> str:
+def maven_central() -> str:
     from jgo import MAVEN_CENTRAL_URL  # type: ignore[attr-defined]
 
-    return str(MAVEN_CENTRAL_URL)
+    return str(MAVEN_CENTRAL_URL).rstrip("/")

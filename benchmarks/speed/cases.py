@@ -1,0 +1,183 @@
+"""Each case runs us and a peer one after the other, and gives rows of results."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from benchmarks.speed.generating import write_sites
+from benchmarks.speed.measuring import Row, Usage, at_most, graphsvc, measured, speedup
+from benchmarks.speed.servers import running
+from graphsvc.system.tables import format_table, read_table
+
+_PROGRAMS = "benchmarks.speed.programs"
+_REPEATS = 5
+
+
+@dataclass
+class Bench:
+    data: Path
+    scratch: Path
+    share: float
+
+    def size(self, full: int) -> int:
+        return max(round(full * self.share), 1)
+
+    @cached_property
+    def crawl(self) -> Path:
+        shutil.unpack_archive(self.data / "crawl.tar.xz", self.scratch)
+        folder = self.scratch / "crawl"
+        rows = read_table(folder / "manifest.csv", ["file"])
+        Random(0).shuffle(rows)
+        kept = self.size(len(rows))
+        for row in rows[kept:]:
+            (folder / row["file"]).unlink()
+        columns = ("file", "institution", "url")
+        manifest = format_table(columns, ([row[column] for column in columns] for row in rows[:kept]))
+        (folder / "manifest.csv").write_text(manifest, encoding="utf-8", newline="")
+        return folder
+
+    @cached_property
+    def trafilatura(self) -> Usage:
+        return measured(_PROGRAMS, "trafilatura", self.crawl)
+
+    def labels(self, count: int) -> list[str]:
+        every = (self.data / "labels-100k.txt").read_text(encoding="utf-8").splitlines()
+        return Random(0).sample(every, min(count, len(every)))
+
+    def label_file(self, count: int) -> Path:
+        file = self.scratch / f"labels-{count}.txt"
+        file.write_text("\n".join(self.labels(count)), encoding="utf-8")
+        return file
+
+    @property
+    def workspace(self) -> Path:
+        return self.scratch / "workspace"
+
+    def build(self, source: Path, server: int) -> Usage:
+        return graphsvc("build", source, "-w", self.workspace, "-o", self.scratch / "out", "--json", server=server)
+
+
+def extract(bench: Bench) -> Iterator[Row]:
+    yield speedup("extract, the crawl", graphsvc("extract", bench.crawl, "--json"), "trafilatura", bench.trafilatura, 4)
+
+
+def build(bench: Bench) -> Iterator[Row]:
+    """The first build, rebuilds, and the commands that read the glossary."""
+    peer = bench.trafilatura
+    crawl = shutil.copytree(bench.crawl, bench.scratch / "changing")
+    with running(bench.workspace) as server:
+        first = bench.build(crawl, server)
+        yield speedup("first build, the crawl", first, "trafilatura", peer, 1)
+        yield Row("  memory with the server", first, "", None, *at_most(_total_gb(first), 4, "{:.2f} GB"))
+        yield from _readers(bench)
+        same = bench.build(crawl, server)
+        yield Row("rebuild, no page changed", same, "first build", first, f"{same.seconds / first.seconds:.1%}")
+        _change_pages(crawl, bench.labels)
+        changed = bench.build(crawl, server)
+        share = at_most(changed.seconds / first.seconds, 0.1, "{:.1%}")
+        yield Row("rebuild, 1% of pages changed", changed, "first build", first, *share)
+
+
+def _change_pages(folder: Path, labels: Callable[[int], list[str]]) -> None:
+    """One page in a hundred gains a sentence that names a new topic."""
+    pages = sorted(folder.rglob("*.html"))[::100]
+    for page, label in zip(pages, labels(len(pages)), strict=True):
+        page.write_bytes(page.read_bytes() + f"<p>Our research interests include {label}.</p>".encode())
+
+
+def _readers(bench: Bench) -> Iterator[Row]:
+    commands = {"--help": 0.2, "why chemistry": 1, "search engineering": 1, "tree": 1}
+    for command, limit in commands.items():
+        runs = [graphsvc("-w", bench.workspace, *command.split()) for _ in range(_REPEATS)]
+        usage = replace(runs[-1], seconds=median(run.seconds for run in runs))
+        yield Row(f"{command} (median)", usage, "", None, *at_most(usage.seconds, limit, "{:.2f} s"))
+
+
+def dedupe(bench: Bench) -> Iterator[Row]:
+    file = bench.label_file(count := bench.size(100_000))
+    theirs = measured(_PROGRAMS, "semhash", file)
+    yield speedup(f"dedupe, {count:,} labels", graphsvc("dedupe", file), "SemHash", theirs, 4)
+
+
+def resolve(bench: Bench) -> Iterator[Row]:
+    """Our whole command against the resolver's own run, with its nodes already in the graph."""
+    file = bench.label_file(count := bench.size(10_000))
+    with running(bench.workspace, apoc=True):
+        theirs = _work_alone("fuzzy_resolver", bench.workspace, file)
+    yield speedup(f"dedupe, {count:,} labels", graphsvc("dedupe", file), "neo4j-graphrag's resolver", theirs, 20)
+
+
+def write(bench: Bench) -> Iterator[Row]:
+    """Each writer has a new server. The peer runs with our Java flags and with Java's own, and its best time counts."""
+    arguments = (bench.workspace, count := bench.size(200_000))
+    with running(bench.workspace) as server:
+        ours, again = (_work_alone("our_writer", *arguments, server=server) for _ in range(2))
+    peers = {}
+    for flags, tuned in (("our", True), ("Java's", False)):
+        with running(bench.workspace, apoc=True, tuned=tuned) as server:
+            peers[f"neo4j-graphrag, {flags} flags"] = _work_alone("graphrag_writer", *arguments, server=server)
+    best, other = sorted(peers.items(), key=lambda peer: peer[1].seconds)
+    yield speedup(f"write {count:,} nodes", ours, *best, 4)
+    yield Row("  the peer's slower run", ours, *other)
+    yield Row("  the same again", again)
+
+
+def export(bench: Bench) -> Iterator[Row]:
+    arguments = (bench.scratch / "export.ttl", count := bench.size(100_000))
+    ours, theirs = (_work_alone(program, *arguments) for program in ("our_export", "rdflib_export"))
+    yield speedup(f"export {count:,} concepts", ours, "rdflib", theirs, 2)
+
+
+def growth(bench: Bench) -> Iterator[Row]:
+    """Ten times the pages, from ten times the institutions."""
+    count = bench.size(2_000)
+    small, large = (next(_generated_build(bench, pages)).ours for pages in (count, 10 * count))
+    sizes = (f"build {10 * count:,} pages", large, f"{count:,} pages", small)
+    yield Row(*sizes, *at_most(large.seconds / small.seconds, 12, "{:.1f}x the time"))
+    yield Row(*sizes, *at_most(large.client_mb / small.client_mb, 2, "{:.1f}x the memory"))
+
+
+def scale(bench: Bench) -> Iterator[Row]:
+    return _generated_build(bench, bench.size(100_000))
+
+
+def _generated_build(bench: Bench, pages: int) -> Iterator[Row]:
+    write_sites(sites := bench.scratch / "sites", pages)
+    with running(bench.workspace) as server:
+        usage = bench.build(sites, server)
+        rows = [Row(f"build {pages:,} pages", usage, result=f"{_megabytes(sites):,} MB of HTML")]
+        stages = [json.loads(line) for line in usage.output.splitlines()]
+        rows += [_part(stage["stage"], stage["seconds"], f"{stage['kept']:,} kept") for stage in stages]
+        rows.append(_part("start, last writes, release", usage.seconds - sum(stage["seconds"] for stage in stages)))
+        query = "MATCH (n) RETURN count(n) AS nodes, COUNT { ()-->() } AS relationships"
+        counts = json.loads(graphsvc("query", query, "-w", bench.workspace, "--json").output)
+        rows += [_part(name, 0, f"{count:,}") for name, count in counts.items()]
+        folders = [*(bench.workspace / name for name in ("server", "snapshots", "cache")), bench.scratch / "out"]
+        rows += [_part(f"disk: {folder.name}", 0, f"{_megabytes(folder):,} MB") for folder in folders]
+    shutil.rmtree(sites)
+    return iter(rows)
+
+
+def _part(name: str, seconds: float, result: str = "") -> Row:
+    return Row(f"  {name}", Usage(seconds, 0, 0, ""), result=result)
+
+
+def _work_alone(program: str, *arguments: object, server: int | None = None) -> Usage:
+    usage = measured(_PROGRAMS, program, *arguments, server=server)
+    return replace(usage, seconds=float(usage.output))
+
+
+def _total_gb(usage: Usage) -> float:
+    return (usage.client_mb + usage.server_mb) / 1024
+
+
+def _megabytes(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) // 1024**2
+
+
+CASES = {case.__name__: case for case in (extract, build, dedupe, resolve, write, export, growth, scale)}
