@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from graphsvc.glossary.extraction.drafts import Draft, Line
 from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, Word, word_kind
-from graphsvc.glossary.extraction.local import DOUBTFUL, page_order
+from graphsvc.glossary.extraction.local import CONFIDENT, DOUBTFUL, page_order
 from graphsvc.glossary.extraction.phrase import read_phrase
 from graphsvc.glossary.extraction.style import styled
 from graphsvc.glossary.extraction.units import TEACHING_UNITS
@@ -76,8 +76,11 @@ def _reweighed(mention: Mention, claims: list[Claimed]) -> Mention:
             for claim in claims
         )
         return replace(mention, confidence=_shifted(mention.confidence, _REPLACED if is_recut else _PASSED_OVER))
+    # The local level rests on the whole page and the model's on an excerpt, so it only settles a doubtful term's.
+    if mention.confidence >= CONFIDENT:
+        mention = replace(mention, parent=mention.parent or claim.parent)
     # A unit word sets the level to within one: a school may be a college or a department.
-    if not mention.named_unit or claim.level < 2:
+    elif not mention.named_unit or claim.level < 2:
         parent = claim.parent or (mention.parent if claim.level >= mention.level else None)
         mention = replace(mention, level=claim.level, parent=parent)
     return replace(mention, confidence=_shifted(max(mention.confidence, _prior(claim)), _CONFIRMED))

@@ -69,3 +69,7 @@ def test_many_pages_share_a_call(tmp_path):
         assert len(list(extract_pages(pages, model=server.model(tmp_path)))) == 12
     assert len(server.questions) == 12
     assert len(server.requests) <= 4
+
+
+def test_a_confident_term_keeps_the_level_that_its_whole_page_shows(tmp_path):
+    assert with_model(tmp_path, answer(*SURE, level=3))[0]["optics"] == (2, "physics")
