@@ -26,6 +26,14 @@ SAME = [
     ("A nurse is holding a box which is red.", "A nurse is holding a red box."),
     ("The team analysed the colour.", "The team analyzed the color."),
     ("The caf\u00e9 sells tea.", "The cafe\u0301 sells tea."),
+    ("Ada was born on 7 May 1867.", "Ada was born on May 7, 1867."),
+    ("The city has 2 million inhabitants.", "The city has 2,000,000 residents."),
+    ("The town has twenty-five schools.", "The town has 25 schools."),
+    ("The abbey was built in the 12th century.", "The abbey was built in the twelfth century."),
+    ("The river is 650 km long.", "The river is 650 kilometres long."),
+    ("Lima is the capital of Peru.", "The capital of Peru is Lima."),
+    ("The tower is located in Paris.", "The tower is in Paris."),
+    ("A group of nurses is waiting.", "Some nurses are waiting."),
 ]
 CONFLICTS = [
     ("A clerk is typing a letter.", "There is no clerk typing a letter on a typewriter."),
@@ -41,6 +49,12 @@ CONFLICTS = [
     ("A nurse is opening the window.", "Nobody is opening the window."),
     ("The library has 40 rooms.", "The library has 45 rooms."),
     ("Water boils at 100 degrees.", "Water boils at 90 degrees."),
+    ("Always use tabs.", "Never use tabs."),
+    ("Enable logging.", "Disable logging."),
+    ("A clerk is pushing the cart.", "A clerk is pulling the cart."),
+    ("A clerk is turning on the lamp.", "A clerk is turning off the lamp."),
+    ("Ada was born in Warsaw in 1867.", "Ada was born in 1868."),
+    ("Canberra is the capital of Australia.", "The capital of Australia is Sydney."),
 ]
 APART = [
     ("Die alte Brücke war gestern sicher.", "Die alte Brücke war gestern nicht sicher."),
@@ -76,6 +90,12 @@ APART = [
     ("The mill closed in May 1932.", "The mill was sold in 1932."),
     ("The cause of the fire was found.", "The fire was found."),
     ("Ada wanted to win.", "Ada won."),
+    ("Push the branch.", "Pull the branch."),
+    ("The shop buys books.", "The shop sells books."),
+    ("The museum opened in 1932.", "The museum closed in 1932."),
+    ("The town has more than 500 people.", "The town has more than 400 people."),
+    ("The library supports Python 3.11.", "The library supports Python 3.12."),
+    ("The river does not always freeze.", "The river freezes."),
 ]
 
 

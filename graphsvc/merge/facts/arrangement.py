@@ -30,7 +30,16 @@ def arranged(clause: Clause) -> Arrangement:
         action = next((word for word in participles if word.index > subject.index and word in words), None)
         words = [word for word in words if word is not there and (word is not verb or not action)]
         return _ordered(subject, action or verb, words, existential=True)
+    name = verb.child("attr") if verb.lemma == "be" and subject.pos == "NOUN" else None
+    if name and name.pos == "PROPN" and not name.child("det") and any(each.lower == "the" for each in subject.children):
+        return _ordered(name, verb, words, existential=False)  # "The capital is Oslo" is "Oslo is the capital".
     return _ordered(subject, verb, words, existential=False)
+
+
+def only_places(verb: Word) -> bool:
+    """Whether it is the idle participle of "is located in"."""
+    present = any(child.lower in ("is", "are") for child in verb.children)
+    return verb.lower in ("located", "situated") and present and not verb.child("agent", "aux")
 
 
 def _ordered(subject: Word, verb: Word, words: list[Word], existential: bool) -> Arrangement:
@@ -78,7 +87,7 @@ def _modifier(link: Word, noun: Word) -> Word | None:
     if len(under) != 1 or noun.lemma in word_list("facts/portions") or noun.lemma in word_list("facts/sides"):
         return None
     (only,) = under
-    if link.dep == "relcl" and link.lemma == "be" and link.tag != "VBD":
+    if link.dep == "relcl" and link.lemma in ("be", "look") and link.tag != "VBD":
         return only if only.dep in ("acomp", "attr") and not only.child("det", "prep", "xcomp", "poss") else None
     if link.dep == "relcl" and link.tag == "VBN" and only.lower in ("is", "are"):
         return link

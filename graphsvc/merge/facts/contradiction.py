@@ -6,6 +6,7 @@ from graphsvc.merge.facts.implication import embedding, phrase_match
 from graphsvc.merge.facts.lexicon import opposites, senses
 from graphsvc.merge.facts.meaning import Meaning
 from graphsvc.merge.facts.terms import Term
+from graphsvc.system.resources import word_list
 
 _INNER = ("ccomp", "xcomp", "acl", "relcl", "advcl", "pcomp")
 _GLUE = ("and", "or", "up", "there", "be", "is", "are", "being", "who", "which")
@@ -44,7 +45,7 @@ def _asserts(one: Meaning, denied: Meaning, neighbours: Sequence[Term]) -> bool:
     terms = [*one.terms, *neighbours]
     matched = phrase_match(terms, wanted, _falls_under, 0)
     if not matched:
-        return denied.ongoing and _shows_scene(one, wanted, terms)
+        return (denied.ongoing or one.ongoing) and _shows_scene(one, wanted, terms)
     if matched[0] >= len(one.terms):
         return False
     if len(wanted) == len(denied_terms(one)) and max(matched) < len(one.terms):
@@ -56,7 +57,7 @@ def _asserts(one: Meaning, denied: Meaning, neighbours: Sequence[Term]) -> bool:
         if term.dep in ("ROOT", "prep", "nsubj") and term.key != "of" and term.key not in senses("portions"):
             return False
     inner = any(term.dep == "ROOT" and terms[place].dep in _INNER for term, place in zip(wanted, matched, strict=True))
-    return not inner and not any(term.key in senses("binding") for term in one.terms)
+    return not inner and not any(term.key in senses("binding") and term.text != "always" for term in one.terms)
 
 
 def _shows_scene(one: Meaning, wanted: list[Term], terms: list[Term]) -> bool:
@@ -114,13 +115,20 @@ def can_differ(term: Term, meaning: Meaning) -> bool:
     """Whether another word in this term's place could make a conflict."""
     if term.kind == "word":
         picks_out = term.dep in ("compound", "acl") or (term.dep == "amod" and meaning.ongoing)  # "playing a big drum"
-        return bool(opposites(term.key)) and not term.in_subject and not picks_out
+        in_turn = term.dep == "ROOT" and term.key in senses("steps") and not meaning.ongoing  # "push", then "pull"
+        return bool(opposites(term.key)) and not term.in_subject and not picks_out and not in_turn
     if term.kind == "number":
-        return not term.in_subject and not meaning.ongoing
+        return not term.in_subject and not meaning.ongoing and not _is_limit(term, meaning)
     once = meaning.verb in senses("once")
     if term.kind == "date":
         return not term.in_subject and (once or term.dep == "attr")
     return (meaning.unique and term.dep in ("attr", "nsubj")) or (once and _is_answer(term, meaning))
+
+
+def _is_limit(number: Term, meaning: Meaning) -> bool:
+    """As in "more than 400", which "more than 500" does not dispute."""
+    before = meaning.terms[: meaning.terms.index(number)][-1:]
+    return any(term.text in word_list("facts/bounds") and term.dep != "prep" for term in before)
 
 
 def _is_answer(name: Term, meaning: Meaning) -> bool:

@@ -38,6 +38,10 @@ def _subsequence(terms: Sequence[Term], wanted: Sequence[Term], fits: Fit, first
         if place is None:
             return None
         matched.append(place)
+    # "in 1867" is the second "in" of "in Warsaw in 1867".
+    for number, (place, following) in enumerate(pairwise(matched)):
+        if wanted[number].dep == "prep":
+            matched[number] = max(each for each in range(place, following) if fits(terms[each], wanted[number]))
     return matched
 
 

@@ -7,7 +7,7 @@ from graphsvc.language.statements import Clause, Word
 from graphsvc.language.statements.clauses import AUXILIARIES, joined_verbs
 from graphsvc.language.statements.sentences import QUOTES
 from graphsvc.language.statements.stance import is_negation
-from graphsvc.merge.facts.arrangement import Arrangement, arranged
+from graphsvc.merge.facts.arrangement import Arrangement, arranged, only_places
 from graphsvc.merge.facts.lexicon import sense
 from graphsvc.merge.facts.terms import Term, terms_of
 from graphsvc.system.resources import word_list
@@ -52,7 +52,7 @@ def meaning_of(clause: Clause) -> Meaning:
     if scene:
         words = [word for word in words if not _only_counts(word, ongoing)]
     bound = any(_binds(word) for word in words if word not in deniers) or bool({*mood} - {"past", "passive"})
-    complement = verb.child("attr") if verb.lemma == "be" else None
+    sides = [word for word in verb.children if word.dep in ("nsubj", "attr")] if verb.lemma == "be" else []
     return Meaning(
         terms=terms_of(words, shape),
         denial=denial,
@@ -61,7 +61,7 @@ def meaning_of(clause: Clause) -> Meaning:
         particular=scene and not bound,
         ongoing=ongoing,
         verb=sense(verb.lemma),
-        unique=bool(complement and subject and (_has_the(complement) or _has_the(subject))),
+        unique=len(sides) == 2 and any(map(_has_the, sides)),
     )
 
 
@@ -72,6 +72,7 @@ def _mood(shape: Arrangement, clause: Clause, helpers: list[Word]) -> tuple[str,
         "perfect": not past and any(word.lemma == "have" for word in helpers),
         "passive": not shape.turned
         and shape.verb.tag == "VBN"
+        and not only_places(shape.verb)
         and any(word.lemma != "have" for word in helpers if word.tag != "MD"),
     }
     modals = (_CONTRACTED.get(word.lower, word.lower) for word in helpers if word.tag in ("MD", "TO"))
@@ -114,7 +115,10 @@ def _denial(shape: Arrangement, clause: Clause) -> tuple[str, list[Word]]:
         return "", []
     (word,) = deniers
     noun = word if word.pos in ("PRON", "NOUN") else word.head
-    if word.dep == "neg" and (word.head is shape.verb or word.head is clause.verb):
+    # The parser takes a rare verb, as in "is not kayaking", for an adjective.
+    mistaken = word.head and word.head.lower.endswith("ing") and word.head.dep in ("acomp", "attr")
+    denied = word.head.head if word.head and mistaken else word.head
+    if word.dep == "neg" and denied in (shape.verb, clause.verb):
         return "never" if word.lower == "never" else "not", deniers
     if word.lower in (*_NOBODY, "no", "none") and noun:
         if (noun is shape.subject and shape.doer) or (shape.doer and word is shape.doer[0]):
@@ -132,7 +136,7 @@ def _is_silent(word: Word, deniers: list[Word]) -> bool:
     if word in deniers:
         return word.lower not in _NOBODY
     if word.text in _SILENT or word.tag == "HYPH" or (word.lower in _ARTICLES and word.dep in ("det", "quantmod")):
-        return not (word.tag == "HYPH" and word.head and word.head.pos == "NUM")
+        return not (word.tag == "HYPH" and word.head and word.head.pos == "NUM" and not word.head.text.isalpha())
     # "who is riding" says no more than "riding", and "and is smoking" no more than "and smoking".
     if word.dep == "aux" and word.lemma == "be" and word.tag in ("VBZ", "VBP"):
         return True
