@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
+from graphsvc.glossary.defining import read_defining
 from graphsvc.language.normalise import label_key
 from graphsvc.language.personal_data import find_identifiers
 from graphsvc.language.secrets import find_secrets
@@ -19,8 +19,9 @@ Key = TypeVar("Key")
 MAX_SENTENCES = 3
 _LEAST_SAID = 3  # Words after "is a field": fewer cannot set one field apart from another.
 _WORD = re.compile(r"[^\W\d_]+")
-_AROUND_THE_LABEL = re.compile(
-    r"(?i)^(?:the )?(?:(?:field|discipline|study|science) of )?|\s*\([^()]*\)|, (?:or|also) .*,$"
+# Said of people in general, not of the department.
+_EVERYONE = re.compile(
+    r"(?i)\b(?:(?:how|why|ways?|where|which) we|around us|our (?:bod(?:y|ies)|brains?|minds?|planet|world))\b"
 )
 
 
@@ -51,14 +52,14 @@ def _defining_sentences(described: Described) -> dict[str, set[str]]:
 
 
 def _defines(sentence: str, labels: Sequence[str]) -> bool:
-    form = _form().fullmatch(sentence)
-    if not form or label_key(_AROUND_THE_LABEL.sub("", form["subject"])) not in map(label_key, labels):
+    form = read_defining(sentence)
+    if not form or label_key(form.subject) not in map(label_key, labels):
         return False
-    if form["noun"] in word_list("claims/empty_nouns") and not _names_subject_matter(form["said"]):
+    if form.genus in word_list("claims/empty_nouns") and not _names_subject_matter(form.said):
         return False
     own = {word for label in labels for word in _WORD.findall(label.lower())}
-    words = [word for word in _WORD.findall(sentence)[1:] if word.lower() not in own]
-    if word_list("claims/advertising").intersection(map(str.lower, words)) or len(form["said"].split()) < _LEAST_SAID:
+    words = [word for word in _WORD.findall(_EVERYONE.sub("", sentence))[1:] if word.lower() not in own]
+    if word_list("claims/advertising").intersection(map(str.lower, words)) or len(form.said.split()) < _LEAST_SAID:
         return False
     # Any other capitalised word may be a person or an institution. Refusing them all needs no parser.
     named = any(word.istitle() and word.lower() not in word_list("claims/plain_capitals") for word in words)
@@ -73,14 +74,6 @@ def _names_subject_matter(said: str) -> bool:
     return (said.startswith("of ") and not {"that", "which"} & {*opening}) or any(
         word.startswith(stems) for word in opening
     )
-
-
-@cache
-def _form() -> re.Pattern[str]:
-    nouns, verbs = ("|".join(word_lines(f"claims/{name}")) for name in ("field_nouns", "defining_verbs"))
-    kind = rf"(?P<noun>{nouns})s?(?: of (?:study|research|inquiry|knowledge))?"
-    genus = rf"(?:is|are) (?:an?|the) (?:(?!most )[\w,-]+ ){{0,5}}?{kind},?"
-    return re.compile(rf"(?P<subject>.{{2,100}}?) (?:(?P<genus>{genus})|{verbs}) (?P<said>.+)\.")
 
 
 def _facts(concepts: Sequence[Iterable[str]]) -> "dict[str, list[Fact]]":
@@ -110,5 +103,5 @@ def _definition(pages: dict[str, set[str]], facts: "list[Fact]") -> Definition:
 
 
 def _names_genus(sentence: str) -> bool:
-    form = _form().fullmatch(sentence)
-    return bool(form and form["genus"])
+    form = read_defining(sentence)
+    return bool(form and form.genus)

@@ -1,6 +1,8 @@
 import pytest
 
 from graphsvc.glossary.definitions import Definition, Described, define
+from graphsvc.glossary.extraction import extract_pages
+from graphsvc.sources.reading import read_sources
 
 OPTICS = "Optics is the branch of physics that studies light."
 
@@ -22,6 +24,20 @@ def test_a_second_wording_adds_its_page_and_a_new_fact_adds_its_sentence():
 @pytest.mark.parametrize(
     "sentence",
     [
+        "Optics is primarily concerned with light and its behaviour.",
+        "Optics, the study of light and lenses, began in antiquity.",
+        "Optics: the study of light and lenses.",
+        "The discipline of optics examines how lenses bend light.",
+        "Simply put, optics is the science of how we see things.",
+    ],
+)
+def test_a_definition_may_take_many_forms(sentence):
+    assert defined(sentence) == Definition(sentence, ("page0",))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
         "Optics is a popular major with excellent careers.",
         "Optics is a field that opens many doors in later life.",
         "Optics is a broad field.",
@@ -29,6 +45,8 @@ def test_a_second_wording_adds_its_page_and_a_new_fact_adds_its_sentence():
         "Optics is the study of light, says Maria Lindqvist.",
         "Optics is the study of light: ask optics@example.edu for more.",
         "Acoustics is the study of sound in rooms.",
+        "Optics studies show that lenses sell well.",
+        "Optics, a popular field, opens many doors.",
     ],
 )
 def test_advertising_personal_data_and_other_subjects_define_nothing(sentence):
@@ -39,3 +57,11 @@ def test_a_definition_does_not_depend_on_other_concepts():
     optics = Described(["optics"], [(OPTICS, "a"), ("Optics examines how lenses bend light.", "b")])
     acoustics = Described(["acoustics"], [("Acoustics is the study of sound in rooms.", "c")])
     assert define({1: acoustics, 2: optics})[2] == define({2: optics})[2]
+
+
+def test_a_page_passes_on_a_definition_of_a_term_that_it_does_not_list(tmp_path):
+    definition = "Tribology is the study of friction and wear."
+    page = f"<h1>News</h1><p>{definition} Parking is free. Security aims to reply within a week."
+    (tmp_path / "news.html").write_text(page)
+    (terms,) = extract_pages(read_sources([tmp_path / "news.html"]), workers=1)
+    assert [(label.lower(), sentence) for label, sentence in terms.descriptions] == [("tribology", definition)]

@@ -20,6 +20,10 @@ from graphsvc.language.secrets import redact_secrets
         ("Dr. Stone signed it.", "name", "Dr. Stone"),
         ("Einstein was born in a small town.", "name", "Einstein"),
         ("I moved to Oslo.", "whereabouts", "Oslo"),
+        ("Mark is off sick today.", "name", "Mark"),
+        ("Oyelaran failed her exam.", "name", "Oyelaran"),
+        ("Best wishes, Tuulikki", "name", "Tuulikki"),
+        ("My account number is 12345678.", "card number", "12345678"),
     ],
 )
 def test_personal_data_is_found_with_its_kind_and_place(text, kind, value):
@@ -35,6 +39,12 @@ def test_personal_data_is_found_with_its_kind_and_place(text, kind, value):
         "Version 3.11.4 cost 1,250,000 dollars in 2019-2020.",
         "Neo4j is a graph database.",
         "How do I change my address?",
+        "The novel Wuthering Heights divides readers.",
+        "Pride and Prejudice was published in 1813.",
+        "Dear Hiring Manager, please find the form attached.",
+        "Hmmm, I wonder what it means.",
+        "I think Firefox is faster than Chrome.",
+        "We study Spanish on Mondays.",
     ],
 )
 def test_places_eponyms_and_ordinary_numbers_are_not_personal(text):

@@ -2,36 +2,59 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
+from graphsvc.glossary.defining import Defining, bare_subject, read_defining
+from graphsvc.glossary.extraction.lexicon import known_levels
 from graphsvc.glossary.extraction.prose import sentences
 from graphsvc.language.normalise import fold, label_key, label_words
 from graphsvc.sources.segment import Document
 
 _LONGEST_SENTENCE = 600
+_LONGEST_SUBJECT = 6  # Words.
+_NO_TERM = re.compile(
+    r"(?:Th(?:is|ese|ere|ey|at)|It|We|You|Your|Our|He|She|His|Her|I|If|All|An?|Students)\b|The (?!.*(?: of |term))"
+)
+_STUDIES = re.compile(r" (?:studies|examines|investigates|explores|(?:deals|concerned) with) ")
 _VERB = re.compile(
     r" (?:is|are|refers to|means|studies|deals with|involves|concerns|examines|explores|investigates|focuses on|"
-    r"combines|encompasses|applies|seeks to|aims to|can be defined as|ist|befasst sich|beschäftigt sich|untersucht|"
-    r"es|estudia|se ocupa|est|étudie) "
-)
-_AROUND_THE_SUBJECT = re.compile(
-    r"^(?:(?:die|der|das|la|el|le) |the (?:field|discipline|study|science) of )?|\s*\([^()]*\)|, (?:or|also) .*,$",
-    re.IGNORECASE,
+    r"combines|encompasses|applies|seeks to|aims to|can be defined as|addresses|integrates|analy[sz]es|describes|"
+    r"looks at|ist|befasst sich|beschäftigt sich|untersucht|es|estudia|se ocupa|est|étudie|"
+    r"the (?:study|science)(?= of)|a (?:branch|field|subfield)) "
 )
 
 
 def describing_sentences(document: Document, labels: set[str]) -> Iterator[tuple[str, str]]:
-    """Pairs of a label and a sentence that has it as its subject."""
+    """Pairs of a term and a sentence that has it as its subject. A definition counts even if no label names it."""
     by_key = {label_key(label): label for label in sorted(labels)}
     openings = {label_words(label)[0][:5] for label in labels}
-    for block in document.blocks if by_key else ():
-        if len(block.text) > 40 and not block.menu and _VERB.search(block.text):
-            for sentence in sentences(block.text):
-                verb = _VERB.search(sentence, 0, 100)
-                if verb and len(sentence) <= _LONGEST_SENTENCE and _has_any(fold(sentence[: verb.start()]), openings):
-                    subject = _AROUND_THE_SUBJECT.sub("", sentence[: verb.start()])
-                    if label := by_key.get(label_key(subject)):
-                        yield label, sentence
+    for block in document.blocks:
+        if len(block.text) > 40 and not block.menu:
+            for sentence, opening, form in _statements(block.text):
+                label = None
+                if openings and any(map(fold(opening).__contains__, openings)):
+                    label = by_key.get(label_key(form.subject if form else bare_subject(opening)))
+                if label:
+                    yield label, sentence
+                elif form and _names_a_term(sentence, form, document):
+                    yield form.subject, sentence
 
 
-def _has_any(text: str, parts: set[str]) -> bool:
-    return any(part in text for part in parts)
+@lru_cache(4096)  # A site repeats its blocks.
+def _statements(text: str) -> tuple[tuple[str, str, Defining | None], ...]:
+    """Each sentence with an early verb, the words before that, and its form if it defines."""
+    found = []
+    for sentence in sentences(text):
+        if len(sentence) <= _LONGEST_SENTENCE and (verb := _VERB.search(sentence, 0, 100)):
+            opening = sentence[: verb.start()]
+            found.append((sentence, opening, None if _NO_TERM.match(opening) else read_defining(sentence)))
+    return tuple(found)
+
+
+def _names_a_term(sentence: str, form: Defining, document: Document) -> bool:
+    """A lone word often has an everyday sense too, as in "Security aims to reply within a week"."""
+    words = form.subject.count(" ") + 1
+    if form.genus or words > 1:
+        return words <= _LONGEST_SUBJECT
+    known = known_levels(form.subject) or form.subject.lower() in document.title.lower()
+    return bool(known and _STUDIES.search(sentence, 0, sentence.rindex(form.said)))

@@ -60,7 +60,7 @@ def _any_of(name: str) -> str:
 def _number_rules() -> list[Rule]:
     return [
         ("card number", r"(?<![\w.,-])(?:\d{12,19}|\d{4}(?:[ -]\d{4,6}){2,3})(?![\w-]|[.,]\d)", _is_card),
-        ("card number", _after("card|cc|account", r"\d[\d -]{7,22}\d"), _is_phone),
+        ("card number", _after("card|cc|account", r"\d[\d -]{6,22}\d"), _is_phone),
         ("bank account", r"(?i)\b[a-z]{2}\d\d(?: ?[a-z\d]{4}){2,7}(?: ?\d{1,3})?\b", lambda it: _count_digits(it) > 9),
         ("identity number", r"\b\d{3}-\d\d-\d{4}\b|\b\d{3} \d\d \d{4}\b", bool),
         ("identity number", _after(_any_of("papers"), _CODE), lambda it: _count_digits(it) > 4),

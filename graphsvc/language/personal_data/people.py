@@ -17,7 +17,11 @@ _INTRODUCED = re.compile(
     r"(?i)(?:\b(?:my|his|her|your|first|last|full|maiden|given) name(?: is|'s| was|\?)|\b(?:sur)?name:"
     r"|\b(?:named?|calls?|called) (?:me|him|her))[\s\"“]*$"
 )
-_GREETED = re.compile(r"(?i)\b(?:dear|hi|hello|hey|thanks|regards|sincerely|i am|i'm|this is|from:|to:|by),?\s*$")
+_GREETED = re.compile(
+    r"(?i)\b(?:dear|hi|hello|hey|thanks|regards|sincerely|wishes|cheers|i am|i'?m|this is|from:|to:|by),?\s*$"
+)
+_ABSTRACT = re.compile(r"...(?:ness|dom|[st]ion|ity|ism|ment|ship|hood|tude|[ae]nce|age|ure)$")
+_DRAWN_OUT = re.compile(r"(.)\1\1")  # "Hmmm"
 _AGE = re.compile(
     r"(?i)\b\d{1,3}[ -](?:years?|yrs?)[ -]old(?= (?:\w+ )?(?:fe)?male| (?:wo)?man| boy| girl| child| patient)"
     r"|\b\d{1,3} ?y/?o\b|\bage: ?\d+|\bwhen (?:i|she|he) (?:was|turned) \d\d?\b"
@@ -65,7 +69,11 @@ def _is_person(sentence: Sentence, run: Sequence[Word]) -> bool:
         return False
     if any(word.lower in word_list("claims/given_names") for word in run):
         return True
-    strange = [word for word in run if word.text.isalpha() and len(word.text) > 1 and not is_ordinary(word)]
+    if _is_title(sentence, run) or run[0].lower in word_list("claims/well_known"):
+        return False
+    if run[0].lower in word_list("claims/word_names") and run[0].pos == "PROPN" and run[0].entity in ("PERSON", ""):
+        return not articled and run[0].text.istitle()
+    strange = list(filter(_is_strange, run))
     labelled = any(word.entity == "PERSON" for word in run)
     if not strange:
         return labelled and _stands_as_name(sentence, run)
@@ -79,13 +87,39 @@ def _is_person(sentence: Sentence, run: Sequence[Word]) -> bool:
     return not known and bool(_GREETED.search(before) or _acts_as_person(sentence, run))
 
 
+def _is_strange(word: Word) -> bool:
+    stem = word.lower.removesuffix("ing")
+    gerund = word.entity != "PERSON" and stem != word.lower and {stem, f"{stem}e"} & dictionary_words("verb")
+    spelled = len(word.text) > 1 and "." not in word.text and not _DRAWN_OUT.search(word.lower)
+    return spelled and not gerund and not is_ordinary(word)
+
+
+def _is_title(sentence: Sentence, run: Sequence[Word]) -> bool:
+    """Such as "the novel Wolf Hall", "Blade Runner is a film" and "we read Middlemarch"."""
+    name, head, works = run[-1], run[-1].head, word_list("claims/works")
+    place = run[0].index - sentence.words[0].index
+    previous = [word for word in sentence.words[max(place - 2, 0) : place] if word.pos != "PUNCT"][-1:]
+    if head is None or name.dep == "poss":
+        return False
+    if any(word.lemma in works and word.pos == "NOUN" for word in previous):
+        return True
+    if head.lemma == "be":
+        return name.dep in ("nsubj", "attr") and any(word.lemma in works for word in head.children)
+    made = head.lemma in ("read", "publish", "film", "stream", "sing", "compose", "rewatch")
+    return name.dep in ("dobj", "nsubjpass") and made
+
+
 def _stands_as_name(sentence: Sentence, run: Sequence[Word]) -> bool:
     """For dictionary words, such as "Baker" or "Merry Christmas", the parser's label alone is not enough."""
     last = run[-1]
     if not last.text.istitle() or last.lower in word_list("claims/personal_nouns") | word_list("claims/interjections"):
         return False
     described = run[0].lower in dictionary_words("adj") or run[0].lower in dictionary_words("adv")
-    if described or last.dep in ("ROOT", "npadvmod", "intj"):
+    # An idea or an action has a capital for stress, or in a title: "Courage", "Resolve".
+    abstract = len(run) == 1 and (last.lower in dictionary_words("verb") or _ABSTRACT.search(last.lower))
+    if abstract and last.dep not in ("poss", "nsubj"):
+        return _acts_as_person(sentence, run)
+    if described or run[0].lower.endswith("ing") or last.dep in ("ROOT", "npadvmod", "intj"):
         return _acts_as_person(sentence, run)
     past = last.head is not None and any(word.tag == "VBD" for word in (last.head, *last.head.children))
     opens = last is sentence.words[0]  # Where any word has a capital.
@@ -118,6 +152,10 @@ def _acts_as_person(sentence: Sentence, run: Sequence[Word]) -> bool:
     verb = head.head if word.dep == "pobj" and head.lower in ("with", "to") else head
     if verb and verb.pos == "VERB" and verb.lemma in word_list("claims/personal_verbs"):
         return True
+    # "Ada failed her exam"
+    owned = (each for child in head.children for each in child.children if each.dep == "poss")
+    if word.dep == "nsubj" and any(each.lower in ("his", "her") for each in owned):
+        return True
     # "Ada's phone", "my sister Ada", "Ada is a student"
     linked = [head] if word.dep in ("poss", "appos") else head.children if head.lemma == "be" else []
     return any(each.lemma in word_list("claims/personal_nouns") for each in linked)
@@ -132,6 +170,8 @@ def _is_whereabouts(run: Sequence[Word]) -> bool:
         return False
     if subject.lemma in word_list("claims/homes"):
         return any(child.lower in ("my", "his", "her") for child in subject.children)
+    if name.entity == "NORP" and name.dep == "dobj":
+        return False  # "I study Spanish"
     if subject.lower not in _SELVES or name.dep in ("amod", "compound") or (name.child("det") and name.entity != "GPE"):
         return False
     opener = name.head.lower if name.head else ""
