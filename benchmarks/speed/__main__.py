@@ -12,7 +12,7 @@ from benchmarks.speed.cases import CASES, Bench
 from benchmarks.speed.measuring import Row, Usage, forget_user_settings
 from graphsvc.cli.printing import print_table
 
-_COLUMNS = ("work", "seconds", "MB", "against", "seconds", "MB", "result", "target")
+_COLUMNS = ("work", "seconds", "CPU", "MB", "against", "seconds", "CPU", "MB", "result", "target")
 
 
 @click.command(help=__doc__)
@@ -33,11 +33,12 @@ def main(data: Path, cases: tuple[str, ...], size: float) -> None:
             print_table(_COLUMNS, cells)
 
 
-def _cells(usage: Usage | None) -> tuple[str, str]:
+def _cells(usage: Usage | None) -> tuple[str, ...]:
     if usage is None:
-        return "", ""
+        return "", "", ""
     server = f" + {usage.server_mb} server" if usage.server_mb else ""
-    return f"{usage.seconds:.2f}" if usage.seconds else "", f"{usage.client_mb or ''}{server}"
+    times = (f"{seconds:.2f}" if seconds else "" for seconds in (usage.seconds, usage.cpu_seconds))
+    return *times, f"{usage.client_mb or ''}{server}"
 
 
 main()

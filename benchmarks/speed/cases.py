@@ -73,7 +73,7 @@ def build(bench: Bench) -> Iterator[Row]:
     with running(bench.workspace) as server:
         first = bench.build(crawl, server)
         yield speedup("first build, the crawl", first, "trafilatura", peer, 1)
-        yield Row("  memory with the server", first, "", None, *at_most(_total_gb(first), 4, "{:.2f} GB"))
+        yield Row("- memory with the server", first, "", None, *at_most(_total_gb(first), 4, "{:.2f} GB"))
         yield from _readers(bench)
         same = bench.build(crawl, server)
         yield Row("rebuild, no page changed", same, "first build", first, f"{same.seconds / first.seconds:.1%}")
@@ -123,8 +123,8 @@ def write(bench: Bench) -> Iterator[Row]:
             peers[f"neo4j-graphrag, {flags} flags"] = _work_alone("graphrag_writer", *arguments, server=server)
     best, other = sorted(peers.items(), key=lambda peer: peer[1].seconds)
     yield speedup(f"write {count:,} nodes", ours, *best, 4)
-    yield Row("  the peer's slower run", ours, *other)
-    yield Row("  the same again", again)
+    yield Row("- the peer's slower run", ours, *other)
+    yield Row("- the same again", again)
 
 
 def export(bench: Bench) -> Iterator[Row]:
@@ -136,17 +136,17 @@ def export(bench: Bench) -> Iterator[Row]:
 def growth(bench: Bench) -> Iterator[Row]:
     """Ten times the pages, from ten times the institutions."""
     count = bench.size(2_000)
-    small, large = (next(_generated_build(bench, pages)).ours for pages in (count, 10 * count))
+    small, large = (_generated_build(bench, pages)[0].ours for pages in (count, 10 * count))
     sizes = (f"build {10 * count:,} pages", large, f"{count:,} pages", small)
     yield Row(*sizes, *at_most(large.seconds / small.seconds, 12, "{:.1f}x the time"))
     yield Row(*sizes, *at_most(large.client_mb / small.client_mb, 2, "{:.1f}x the memory"))
 
 
 def scale(bench: Bench) -> Iterator[Row]:
-    return _generated_build(bench, bench.size(100_000))
+    yield from _generated_build(bench, bench.size(100_000))
 
 
-def _generated_build(bench: Bench, pages: int) -> Iterator[Row]:
+def _generated_build(bench: Bench, pages: int) -> list[Row]:
     write_sites(sites := bench.scratch / "sites", pages)
     with running(bench.workspace) as server:
         usage = bench.build(sites, server)
@@ -160,11 +160,11 @@ def _generated_build(bench: Bench, pages: int) -> Iterator[Row]:
         folders = [*(bench.workspace / name for name in ("server", "snapshots", "cache")), bench.scratch / "out"]
         rows += [_part(f"disk: {folder.name}", 0, f"{_megabytes(folder):,} MB") for folder in folders]
     shutil.rmtree(sites)
-    return iter(rows)
+    return rows
 
 
 def _part(name: str, seconds: float, result: str = "") -> Row:
-    return Row(f"  {name}", Usage(seconds, 0, 0, ""), result=result)
+    return Row(f"- {name}", Usage(seconds), result=result)
 
 
 def _work_alone(program: str, *arguments: object, server: int | None = None) -> Usage:

@@ -15,8 +15,8 @@ from graphsvc.system.resources import word_lines
 PAGES_PER_SITE = 200
 _COLLEGES, _DEPARTMENTS = 4, 3
 _SHARE_OF_PROFILES = 0.1
-_OFFICES = "Admissions Alumni Calendar Careers Contact Dining Events Giving Housing News Parking Visit".split()
-_PLAIN_WORDS = (
+_OFFICES = "Admissions Alumni Calendar Careers Dining Events Giving Housing News Parking Visit".split()  # noqa: SIM905
+_PLAIN_WORDS = (  # noqa: SIM905
     "the the the of and and to a in for with will is are our your students staff campus week office form apply "
     "deadline building visit help open year event please contact room team award new spring card online hours"
 ).split()

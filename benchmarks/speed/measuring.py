@@ -21,9 +21,10 @@ _OWN_SETTINGS = ("NEO4J_", "GRAPHSVC_WORKSPACE", "GRAPHSVC_MODEL")
 @dataclass(frozen=True)
 class Usage:
     seconds: float
-    client_mb: int  # Peak resident memory of the process and its workers, summed.
-    server_mb: int
-    output: str
+    client_mb: int = 0  # Peak resident memory of the process and its workers, summed.
+    server_mb: int = 0
+    cpu_seconds: float = 0  # Of the whole process, its workers and the server. Windows does not count children.
+    output: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,12 @@ def graphsvc(*arguments: object, server: int | None = None) -> Usage:
 def measured(module: str, *arguments: object, server: int | None = None) -> Usage:
     """Of a whole Python process, and of the server with this process id meanwhile."""
     command = [sys.executable, "-m", module, *map(str, arguments)]
+    servers = [psutil.Process(server)] if server else []
     ended = Event()
     with tempfile.TemporaryFile() as output, ThreadPoolExecutor(1) as sampler:
-        started = time.perf_counter()
+        started, cpu_before = time.perf_counter(), _cpu_seconds(servers)
         process = psutil.Popen(command, stdout=output, stderr=subprocess.PIPE)
-        peaks = sampler.submit(_peaks, process, [psutil.Process(server)] if server else [], ended)
+        peaks = sampler.submit(_peaks, process, servers, ended)
         try:
             messages = process.communicate()[1]
         finally:
@@ -73,7 +75,12 @@ def measured(module: str, *arguments: object, server: int | None = None) -> Usag
         if process.returncode:
             raise click.ClickException(f"{' '.join(command)} failed:\n{messages.decode()}")
         output.seek(0)
-        return Usage(seconds, *peaks.result(), output.read().decode())
+        return Usage(seconds, *peaks.result(), _cpu_seconds(servers) - cpu_before, output.read().decode())
+
+
+def _cpu_seconds(servers: list[psutil.Process]) -> float:
+    ended = os.times()
+    return ended.children_user + ended.children_system + sum(sum(server.cpu_times()[:2]) for server in servers)
 
 
 def _peaks(client: psutil.Process, server: list[psutil.Process], ended: Event) -> tuple[int, int]:

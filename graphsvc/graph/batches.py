@@ -17,7 +17,7 @@ from graphsvc.system.chunks import chunked
 if TYPE_CHECKING:
     from graphsvc.graph.store import Graph
 
-BATCH_SIZE = 5_000
+BATCH_SIZE = 2_500  # Larger ones give the server's collector more to copy.
 _TURN_SECONDS = 5
 Change = tuple[Node, str, str, bool]  # A node, its uid, its digest, and whether the scope lacks it.
 

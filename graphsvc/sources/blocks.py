@@ -16,6 +16,7 @@ _INLINE = {"span", "em", "i", "u", "font", "small", "big", "sup", "sub", "abbr",
 _LISTS = frozenset(("ul", "ol", "table"))
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\ue000-\uf8ff]")  # Soft breaks, and the glyphs of icon fonts.
 _MENU_TAGS = frozenset(("nav", "header", "footer", "aside"))
+_REGIONS = _LISTS | _MENU_TAGS | {"div", "section", "main"}
 _MENU_NAME = re.compile(r"nav(?!y)|menu|footer|masthead|header|sidebar|banner|contentinfo|cookie|quick-?links")
 _CRUMB_NAME = re.compile(r"crumb|migas|brotkr|ariane")
 _BLOCK_NAME = re.compile(r"(?<![a-z])(?:tag|badge|chip|pill|title|subtitle|heading|description|block|item)(?![a-z])")
@@ -31,7 +32,7 @@ class Block:
     text: str
     position: int
     tag: str  # Of the nearest enclosing block element.
-    shape: int  # Blocks share a shape when the same tags lead to them: a list's items, a table's column, cards.
+    shape: int  # A hash of the tags that lead to it, shared by a list's items, a table's column, cards.
     rank: int  # 1 to `LABEL_RANK` for a heading, otherwise 0.
     links: tuple[tuple[str, str], ...]  # (text, address)
     lead: str  # Bold text that opens the block.
@@ -53,7 +54,6 @@ class BlockReader:
         self._links: list[tuple[str, str]] = []
         self._lead = ""
         self._address: str | None = None
-        self._shapes: dict[tuple[int, str, int], int] = {}
         self._content_marks = 0
         self._read_block(root, "body", 0, 0, 0)
 
@@ -64,21 +64,21 @@ class BlockReader:
         while node is not None:
             tag = node.tag or ""
             if tag == "-text":
-                text = node.text_content or ""
-                if parts or not text.isspace():
+                if parts:
+                    parts.append(node.text_content or "")
+                elif not node.is_empty_text_node and not (text := node.text_content or "").isspace():
                     parts.append(text)
             elif tag in _INLINE:
                 self._read_inline(node, tag, within, shape, rank, depth + 1)
-            elif tag in ("a", "strong", "b"):
+            elif tag in {"a", "strong", "b"}:
                 self._read_marked(node, tag, within, shape, rank, depth + 1)
             elif tag == "br":
                 self._break_line(node, within, shape, rank)
             elif tag[:1] != "-":
                 if parts:
                     self._end_block(within, shape, rank)
-                column += tag in ("td", "th")
-                inner = self._shapes.setdefault((shape, tag, column), len(self._shapes) + 1)
-                self._read_block(node, tag, inner, _RANKS.get(tag, rank), depth + 1, column)
+                column += tag in {"td", "th"}
+                self._read_block(node, tag, hash((shape, tag, column)), _RANKS.get(tag, rank), depth + 1, column)
             node = node.next
 
     def _break_line(self, node: LexborNode, within: str, shape: int, rank: int) -> None:
@@ -96,8 +96,7 @@ class BlockReader:
             return
         if names and _is_styled_as_block(names):
             self._end_block(within, shape, rank)
-            inner = self._shapes.setdefault((shape, names, 0), len(self._shapes) + 1)
-            self._read_block(node, within, inner, rank, depth)
+            self._read_block(node, within, hash((shape, names, 0)), rank, depth)
         else:
             self._read_children(node.first_child, within, shape, rank, depth)
 
@@ -128,11 +127,11 @@ class BlockReader:
         if column:
             for block in self.blocks[first:]:
                 block.column = block.column or column
-        if tag in ("li", "tr"):
+        if tag in {"li", "tr"}:
             row = range(first, end)
             for block in self.blocks[first:]:
                 block.row = block.row or row
-        elif tag in ("div", "ul", "ol", "table", "section", "main") or tag in _MENU_TAGS:
+        elif tag in _REGIONS:
             self._mark_region(node, tag, first, holds_content=marks != self._content_marks)
         elif tag == "h1" or (tag == "p" and len(self.blocks[-1].text) > 300):
             self._content_marks += 1

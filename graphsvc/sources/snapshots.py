@@ -2,6 +2,8 @@
 
 import hashlib
 import secrets
+import struct
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -10,6 +12,9 @@ import zstandard
 from graphsvc.errors import GraphsvcError
 from graphsvc.sources.visits import Visits
 from graphsvc.system.workspace import Workspace
+
+_SKIPPABLE_FRAME = 0x184D2A50
+_SEAL_BYTES = 12
 
 
 class MissingSnapshotError(GraphsvcError):
@@ -25,8 +30,10 @@ class Snapshots:
 
     def put(self, body: bytes) -> str:
         sha256 = hashlib.sha256(body).hexdigest()
-        if self._stored(sha256) != body:
-            self._write(self._path(sha256), zstandard.compress(body, 1))
+        stored = self._read(sha256)
+        if stored[-_SEAL_BYTES:] != _seal(stored[:-_SEAL_BYTES], sha256):
+            compressed = zstandard.compress(body, 1)
+            self._write(Path(self._path(sha256)), compressed + _seal(compressed, sha256))
         return sha256
 
     def get(self, sha256: str) -> bytes:
@@ -50,14 +57,21 @@ class Snapshots:
             path.unlink(missing_ok=True)
         return len(unused)
 
-    def _path(self, sha256: str) -> Path:
-        return self._folder / f"{sha256[:2]}/{sha256}.zst"
+    def _path(self, sha256: str) -> str:
+        return f"{self._folder}/{sha256[:2]}/{sha256}.zst"
+
+    def _read(self, sha256: str) -> bytes:
+        try:
+            with open(self._path(sha256), "rb", buffering=0) as file:  # noqa: PTH123 - a Path costs as much as the read
+                return file.readall()
+        except OSError:
+            return b""
 
     def _stored(self, sha256: str) -> bytes | None:
         try:
             # A streaming read does not trust the size in a damaged header.
-            return zstandard.ZstdDecompressor().decompressobj().decompress(self._path(sha256).read_bytes())
-        except (OSError, zstandard.ZstdError):
+            return zstandard.ZstdDecompressor().decompressobj().decompress(self._read(sha256))
+        except zstandard.ZstdError:
             return None
 
     def _write(self, path: Path, compressed: bytes) -> None:
@@ -72,3 +86,8 @@ class Snapshots:
             raise GraphsvcError(
                 f"{path}: cannot be written ({error.strerror}). Earlier snapshots are whole."
             ) from error
+
+
+def _seal(compressed: bytes, sha256: str) -> bytes:
+    """A checksum of a file's name and content, in a frame that zstd skips. With it `put` need not decompress."""
+    return struct.pack("<3I", _SKIPPABLE_FRAME, 4, zlib.crc32(compressed, int(sha256[:8], 16)))

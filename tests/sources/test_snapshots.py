@@ -33,3 +33,22 @@ def test_only_the_named_snapshots_are_kept(tmp_path):
     kept, dropped = snapshots.put(b"a"), snapshots.put(b"b")
     assert snapshots.keep_only([kept]) == 1
     assert snapshots.holds(kept) and not snapshots.holds(dropped)
+
+
+def test_one_changed_byte_anywhere_in_a_snapshot_is_healed(tmp_path):
+    snapshots = Snapshots(tmp_path)
+    snapshots.put(BODY)
+    [file] = tmp_path.glob("snapshots/*/*")
+    whole = file.read_bytes()
+    for place in range(len(whole)):
+        file.write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        snapshots.put(BODY)
+        assert file.read_bytes() == whole
+
+
+def test_a_snapshot_that_holds_another_page_is_healed(tmp_path):
+    snapshots = Snapshots(tmp_path)
+    hashes = [snapshots.put(BODY), snapshots.put(b"other")]
+    file, other = (next(tmp_path.glob(f"snapshots/*/{sha256}.zst")) for sha256 in hashes)
+    other.replace(file)
+    assert snapshots.get(snapshots.put(BODY)) == BODY

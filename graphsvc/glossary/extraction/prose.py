@@ -52,7 +52,7 @@ def sentences(text: str) -> list[str]:
 
 
 def may_list_topics(text: str) -> bool:
-    return any(hint in text for hint in _HINTS)
+    return any(map(text.__contains__, _HINTS))
 
 
 def topics_in(text: str) -> tuple[Named, ...]:
