@@ -46,9 +46,7 @@ def weighed(draft: Draft, replies: Sequence[tuple[Sequence[Line], list[Claimed]]
     mentions = [*(changed.get(one, one) for one in draft.terms.mentions), *added]
     kept = [one for one in mentions if one.confidence >= DOUBTFUL]
     kept = _with_sound_parents(kept) if changed or added else kept
-    labels = {mention.label for mention in kept}
-    descriptions = tuple(pair for pair in draft.terms.descriptions if pair[0] in labels)
-    return replace(draft.terms, mentions=tuple(sorted(kept, key=page_order)), descriptions=descriptions)
+    return replace(draft.terms, mentions=tuple(sorted(kept, key=page_order)))
 
 
 def _shown_in(excerpt: Sequence[Line], page: PageTerms) -> list[Mention]:
