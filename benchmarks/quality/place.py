@@ -1,17 +1,21 @@
 """How often `place` names a right parent, and whether its confidence means what it says.
 
-For a run with a model: python -m benchmarks.quality.place DATA [options of `graphsvc place`]
+For a run with a model: python -m benchmarks.quality.place DATA [--sample N] [options of `graphsvc place`]
 A `{set}` in an option becomes each set's name, as in --batch-out requests-{set}.jsonl.
+--sample N takes the same N held-out labels of each set every time, and prints their accuracy with no model too.
 """
 
 import csv
 import io
-import sys
+import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import mean
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
+
+import click
 
 from benchmarks.scoring import Score, graphsvc, held_out
 from graphsvc.cli.printing import print_table
@@ -30,7 +34,7 @@ class Mark(NamedTuple):
 
 
 def measure(data: Path, options: Sequence[str] = ()) -> list[Score]:
-    marks = {name: _marks(data, name, options) for name in SETS}
+    marks = {name: _marks(data, name, _right_parents(data, name), options) for name in SETS}
     scores = []
     for half, kept_back in (("held out", True), ("tuning", False)):
         accuracy = {name: mean(m.right for m in own if m.held_out == kept_back) for name, own in marks.items()}
@@ -44,13 +48,34 @@ def measure(data: Path, options: Sequence[str] = ()) -> list[Score]:
     return scores
 
 
-def _marks(data: Path, name: str, options: Sequence[str]) -> list[Mark]:
-    terms, parents = (data / "place" / name / file for file in ("terms.csv", "parents.csv"))
+def measure_sample(data: Path, size: int, options: Sequence[str]) -> list[Score]:
+    """Each baseline is the accuracy on the same labels without the options."""
+    scores = {}
+    for name in SETS:
+        wanted = _right_parents(data, name)
+        labels = sorted(filter(held_out, wanted))
+        random.Random(0).shuffle(labels)
+        sample = {label: wanted[label] for label in labels[:size]}
+        given, local = (mean(mark.right for mark in _marks(data, name, sample, own)) for own in (options, ()))
+        scores[name] = Score(f"{name}, {len(sample)} held out", given, local)
+    given, local = zip(*((scores[name].value, scores[name].baseline) for name in _FIELDS), strict=True)
+    return [*scores.values(), Score("mean of cip, dfg and openalex", mean(given), mean(local))]
+
+
+def _right_parents(data: Path, name: str) -> dict[str, set[str]]:
     wanted = defaultdict(set)
-    for row in read_table(terms, ["label", "parent_id"]):
+    for row in read_table(data / "place" / name / "terms.csv", ["label", "parent_id"]):
         wanted[row["label"]].add(row["parent_id"])
+    return wanted
+
+
+def _marks(data: Path, name: str, wanted: Mapping[str, set[str]], options: Sequence[str]) -> list[Mark]:
     own = [option.replace("{set}", name) for option in options]
-    output = graphsvc("place", terms, "--under", parents, "--level", SETS[name][0], *own)
+    with TemporaryDirectory() as folder:
+        terms, parents = Path(folder, "terms.csv"), data / "place" / name / "parents.csv"
+        with terms.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([label] for label in ("label", *wanted))
+        output = graphsvc("place", terms, "--under", parents, "--level", SETS[name][0], *own)
     given = {row["label"]: row for row in csv.DictReader(io.StringIO(output))}
     return [
         Mark(held_out(label), given[label]["parent_id"] in ids, float(given[label]["score"]))
@@ -58,6 +83,17 @@ def _marks(data: Path, name: str, options: Sequence[str]) -> list[Mark]:
     ]
 
 
+@click.command(help=__doc__, context_settings={"ignore_unknown_options": True})
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--sample", type=click.IntRange(1), metavar="N", help="Place only N held-out labels of each set.")
+@click.argument("options", nargs=-1, type=click.UNPROCESSED)
+def main(data: Path, sample: int | None, options: tuple[str, ...]) -> None:
+    if sample:
+        rows = [(s.name, round(s.value, 3), round(s.baseline, 3)) for s in measure_sample(data, sample, options)]
+        print_table(("measure", "ours", "no model"), rows)
+    else:
+        print_table(("measure", "ours"), [(score.name, round(score.value, 3)) for score in measure(data, options)])
+
+
 if __name__ == "__main__":
-    results = measure(Path(sys.argv[1]), sys.argv[2:])
-    print_table(("measure", "ours"), [(score.name, round(score.value, 3)) for score in results])
+    main()

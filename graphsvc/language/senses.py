@@ -12,7 +12,7 @@ import numpy as np
 from graphsvc.language.embeddings import Vectors
 from graphsvc.language.normalise import label_key, label_words, word_pairs
 from graphsvc.language.placement.disciplines import Disciplines
-from graphsvc.language.placement.meaning import Embed, label_vectors, plain, unit
+from graphsvc.language.placement.meaning import Embed, label_vectors, plain, shares, unit
 from graphsvc.language.vocabulary import backbone
 from graphsvc.system.resources import word_lines
 
@@ -42,8 +42,7 @@ class _Reading:
     discipline: Vectors
     parent: Vectors
     phrase: Vectors  # Of the parent and the label together: the label's sense there.
-    fit: float  # To the nearest listed sense.
-    listed: str | None  # That sense's first department.
+    fits: Vectors  # To each listed sense.
 
 
 @cache
@@ -92,15 +91,17 @@ class SenseFinder:
     def _qualifier(self, label: str, uses: Sequence[Use]) -> str:
         telling = [use for use in uses if not _houses_everything(use.parent)] or uses
         discipline = unit(np.sum([self._discipline(use) for use in telling], axis=0))
-        fit, listed = self._listed(label, discipline)
-        return listed if listed and fit > 0.3 else self._disciplines.department(discipline)
+        fits = self._fits(label, discipline)
+        if fits.max(initial=0) > 0.3:
+            return self._listing[label_key(label)][int(fits.argmax())][0]
+        return self._disciplines.department(discipline)
 
     def _readings(self, label: str, uses: Sequence[Use]) -> list[_Reading]:
         parents = label_vectors([use.parent for use in uses], self._embed)
         phrases = self._embed([f"{plain(use.parent)} {plain(label)}" for use in uses])
         disciplines = [self._discipline(use) for use in uses]
         return [
-            _Reading(use, discipline, parent, phrase, *self._listed(label, discipline))
+            _Reading(use, discipline, parent, phrase, self._fits(label, discipline))
             for use, discipline, parent, phrase in zip(uses, disciplines, parents, phrases, strict=True)
         ]
 
@@ -111,10 +112,9 @@ class SenseFinder:
                 total = total + 0.6 * self._disciplines.of(telling).mean(axis=0)
         return unit(total)
 
-    def _listed(self, label: str, discipline: Vectors) -> tuple[float, str | None]:
+    def _fits(self, label: str, discipline: Vectors) -> Vectors:
         senses = self._listing.get(label_key(label), ())
-        fits = [(float((self._disciplines.of(names) @ discipline).max()), names[0]) for names in senses]
-        return max(fits) if fits else (0.0, None)
+        return np.array([(self._disciplines.of(names) @ discipline).max() for names in senses], np.float32)
 
     def _prior(self, label: str) -> float:
         """Log odds of several senses, from the label alone. Short everyday words have them; long names do not."""
@@ -135,9 +135,11 @@ def _evidence(one: _Reading, other: _Reading) -> float:
     """Log odds that two uses differ in sense."""
     likeness = 8 * one.phrase @ other.phrase + 5 * one.parent @ other.parent + 1.5 * one.discipline @ other.discipline
     odds = 7 - float(likeness)
-    if one.listed and other.listed:
-        fit = max(min(one.fit, other.fit), 0)
-        odds += 4 * fit if one.listed != other.listed else -3 - 5 * fit
+    if len(one.fits):
+        # A parent between two listed senses agrees in part with both, so it does not become a sense of its own.
+        agreement = float(np.sqrt(shares(one.fits, sharpness=10) * shares(other.fits, sharpness=10)).sum())
+        fit = max(float(min(one.fits.max(), other.fits.max())), 0)
+        odds += 4 * fit * (1 - agreement) - 5.5 * agreement
     if one.use.parent in other.use.ancestors or other.use.parent in one.use.ancestors:
         odds -= 4
     elif any(not _is_college(above) for above in set(one.use.ancestors) & set(other.use.ancestors)):

@@ -38,6 +38,9 @@ def test_a_label_in_no_list_splits_too():
         ("gender", ["literature", "epidemiology"]),
         ("archaeogenetics", ["history", "molecular biology"]),
         ("memory", ["psychology", "neuroscience"]),
+        ("memory", ["psychology", "neurology", "psychiatry"]),
+        ("stroke", ["neurology", "physical therapy", "nursing", "epidemiology"]),
+        ("annotating", ["music", "geography"]),
         ("morphology", ["arts and sciences", "linguistics"]),
     ],
 )

@@ -2,6 +2,7 @@ import pytest
 
 from graphsvc.errors import InputError
 from graphsvc.language.placement import Placer
+from graphsvc.language.placement.bridge import parts
 from graphsvc.language.vocabulary import Entry, Vocabulary
 from tests.embedding import embed_once
 
@@ -74,9 +75,21 @@ def test_a_lone_parent_is_not_certain_for_a_label_that_does_not_fit():
     assert fitting.score > 0.8 > 0.5 > stray.score
 
 
-def test_a_label_is_plausible_under_several_parents_but_not_under_any():
-    fits = placer().plausibility(["health insurance markets"] * 4, ["Economics", "Medicine", "Engineering", "unknown"])
-    assert [fit > 0.5 for fit in fits] == [True, True, False, False]
+@pytest.mark.parametrize(
+    ("label", "fields"),
+    [
+        ("Marine and Polar Ecology", ["marine ecology", "polar ecology"]),
+        ("Physics and Materials Science", ["physics", "materials science"]),
+        ("Civil, Mechanical & Ocean Engineering", ["civil engineering", "mechanical engineering", "ocean engineering"]),
+    ],
+)
+def test_a_joint_parent_shares_its_head_only_with_parts_that_need_one(label, fields):
+    assert parts(label) == fields
+
+
+def test_a_trade_is_told_from_the_engineering_near_it():
+    schools = placer([Entry(label, label) for label in ("Engineering", "Skilled trades", "Health")])
+    assert best(schools, "bicycle repair", "seismic design of frames") == ["Skilled trades", "Engineering"]
 
 
 def test_many_parents_are_ranked_by_their_other_names_too():

@@ -3,6 +3,7 @@ from collections import defaultdict
 import pytest
 
 from graphsvc.language.normalise import label_key
+from graphsvc.language.placement.bridge import landmarks
 from graphsvc.language.senses import listed_senses
 from graphsvc.language.vocabulary import Entry, Vocabulary, backbone
 
@@ -42,3 +43,9 @@ def test_only_qualified_senses_share_a_name_in_the_backbone():
 def test_listed_senses_name_departments_of_the_backbone():
     named = {name for senses in listed_senses().values() for sense in senses for name in sense}
     assert named - {entry.id for entry in backbone() if entry.level == 1} == set()
+
+
+def test_listed_topics_are_under_departments_and_are_no_entries_of_the_backbone():
+    topics = landmarks()[len(backbone()) :]
+    assert {backbone()[topic.parent_id].level for topic in topics} == {1}
+    assert [topic.label for topic in topics if backbone().find(topic.label)] == []

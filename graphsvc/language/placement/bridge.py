@@ -2,39 +2,69 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from graphsvc.language.embeddings import Vectors
+from graphsvc.language.normalise import word_pairs
 from graphsvc.language.placement.meaning import Embed, plain, shares, unit
-from graphsvc.language.vocabulary import backbone
+from graphsvc.language.vocabulary import Entry, backbone
 
 _PARTS = re.compile(r"[,;/]| and ")
+_ADJECTIVE = re.compile(r"(al|ic|ar|ary|er|ive)$")
+_VOTERS = 300  # The entries beyond the nearest add time and no knowledge.
 _CROSS_LISTED = 0.85  # What a usual second parent counts, beside the first.
 _UNRELATED = 0.25  # An entry that is no nearer than this to any parent is filed under none.
 _STRAY_VOTES = 0.03  # A share of the votes that any parent may get by chance.
 
 
-class Neighbours:
-    """The backbone's entries as vectors, each read in the light of its parent."""
+@cache
+def landmarks() -> tuple[Entry, ...]:
+    """The backbone's entries, and under its departments some topics that are too narrow to be areas."""
+    listed = word_pairs("placement/topics").items()
+    topics = (Entry(topic, topic, 2, department) for department, own in listed for topic in own.split(" | "))
+    return (*backbone(), *topics)
 
-    def __init__(self, embed: Embed) -> None:
-        self.entries = backbone().entries
+
+class Neighbours:
+    """The landmarks as vectors, each read in the light of its parent.
+
+    `centring` is how much of what all fields have in common is taken out of every vector.
+    """
+
+    def __init__(self, embed: Embed, centring: float = 0) -> None:
+        self.entries = landmarks()
         self.rows = {entry.id: row for row, entry in enumerate(self.entries)}
         self.above = np.array([self.rows[entry.parent_id or entry.id] for entry in self.entries])
-        self.labels = embed([plain(entry.label) for entry in self.entries])
+        labels = embed([plain(entry.label) for entry in self.entries])
+        self._common = centring * labels.mean(axis=0)
+        self.labels = self.centred(labels)
         self._in_context = unit(self.labels + self.labels[self.above] / 2)
 
-    def near(self, vector: Vectors, sharpness: float = 14) -> Vectors:
-        """Each entry's share of the neighbourhood."""
-        return shares(self._in_context @ vector, sharpness)
+    def centred(self, vectors: Vectors) -> Vectors:
+        return unit(vectors - self._common)
+
+    def near(self, vector: Vectors, sharpness: float) -> tuple[np.ndarray, Vectors]:
+        """The rows of the nearest entries, and each one's share of the neighbourhood."""
+        likeness = self._in_context @ vector
+        rows = np.flatnonzero(likeness >= np.partition(likeness, -_VOTERS)[-_VOTERS])
+        return rows, shares(likeness[rows], sharpness)
+
+    def with_children(self) -> Vectors:
+        """Each entry as what it holds too: by name alone, the natural sciences are much like the social sciences."""
+        below = np.zeros_like(self.labels)
+        rows = np.flatnonzero(self.above != np.arange(len(self.above)))
+        np.add.at(below, self.above[rows], self.labels[rows])
+        return unit(self.labels + unit(below))
 
 
 class Bridge:
     """Files every backbone entry under the parents, by its own name, its department's and its college's."""
 
     def __init__(self, labels: Sequence[str], vectors: Vectors, embed: Embed) -> None:
-        self._neighbours = neighbours = Neighbours(embed)
+        self._neighbours = neighbours = Neighbours(embed, centring=0.5)
+        vectors = neighbours.centred(vectors)
         own = np.maximum(self._likeness(labels, vectors, embed), 0)
         department = self._of_parents(own)
         college = self._of_parents(department)
@@ -46,23 +76,22 @@ class Bridge:
 
     def scores(self, vector: Vectors) -> Vectors:
         """By the votes of the nearest fields, by each parent's centre, and by its likeness to their colleges."""
-        near = self._neighbours.near(vector)
-        votes = np.log1p(near @ self._filed / _STRAY_VOTES) / 10
-        result: Vectors = votes + 0.5 * (self._centres @ vector) + 0.3 * (near @ self._college) - 0.2 * self._hubness
+        vector = self._neighbours.centred(vector)
+        rows, near = self._neighbours.near(vector, sharpness=16)
+        votes = np.log1p(near @ self._filed[rows] / _STRAY_VOTES) / 10
+        result: Vectors = votes + 0.8 * (self._centres @ vector) + 0.4 * (near @ self._college[rows])
+        result -= 0.2 * self._hubness
         return result
 
     def _likeness(self, labels: Sequence[str], vectors: Vectors, embed: Embed) -> Vectors:
         """Of each entry to each parent. "Physics and astronomy" is as near to an entry as its nearest part."""
-        whole = self._neighbours.labels @ vectors.T
-        parts = [
-            (column, part.strip())
-            for column, label in enumerate(labels)
-            for part in _PARTS.split(plain(label))
-            if part.strip()
-        ]
+        entries = self._neighbours.with_children()
+        whole = entries @ vectors.T
+        named = [(column, part) for column, label in enumerate(labels) for part in parts(label) if part != plain(label)]
+        by_part = self._neighbours.centred(embed([part for _, part in named])) @ entries.T
         best = whole.copy()
-        for (column, _), vector in zip(parts, embed([part for _, part in parts]), strict=True):
-            best[:, column] = np.maximum(best[:, column], self._neighbours.labels @ vector)
+        for (column, _), likeness in zip(named, by_part, strict=True):
+            best[:, column] = np.maximum(best[:, column], likeness)
         return np.asarray((whole + best) / 2, np.float32)
 
     def _of_parents(self, likeness: Vectors) -> Vectors:
@@ -72,3 +101,18 @@ class Bridge:
             for other in entry.other_parent_ids:
                 result[row] = np.maximum(result[row], _CROSS_LISTED * likeness[self._neighbours.rows[other]])
         return result
+
+
+def parts(label: str) -> list[str]:
+    """The fields that a label joins. "Marine and polar ecology" joins marine ecology and polar ecology."""
+    found: list[str] = []
+    head = ""
+    for part in reversed([part.strip() for part in _PARTS.split(plain(label)) if part.strip()]):
+        if " " in part:
+            head = part.split()[-1]
+        found.append(f"{part} {head}" if head and " " not in part and _needs_head(part, head) else part)
+    return found[::-1]
+
+
+def _needs_head(word: str, head: str) -> bool:
+    return bool(backbone().find(f"{word} {head}") or (_ADJECTIVE.search(word) and not backbone().find(word)))

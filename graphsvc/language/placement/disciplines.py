@@ -42,9 +42,10 @@ class Disciplines:
         return float((self._neighbours.labels @ label_vectors([label], self._embed)[0]).max())
 
     def _of_label(self, label: str, vector: Vectors) -> Vectors:
-        if rows := [self._neighbours.rows[entry.id] for entry in backbone().find(label)]:
-            return unit(self._vectors[rows].sum(axis=0))
-        return unit(self._neighbours.near(vector, sharpness=25) @ self._vectors)
+        if known := [self._neighbours.rows[entry.id] for entry in backbone().find(label)]:
+            return unit(self._vectors[known].sum(axis=0))
+        rows, near = self._neighbours.near(vector, sharpness=25)
+        return unit(near @ self._vectors[rows])
 
 
 def _centres(vectors: Vectors, groups: np.ndarray) -> Vectors:

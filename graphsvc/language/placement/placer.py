@@ -1,6 +1,5 @@
 """Weighing all that is known of each parent into one score, and that score into a confidence."""
 
-import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -19,7 +18,6 @@ Columns = NDArray[np.intp]  # Places in `Placer.parents`.
 
 _CHUNK = 2048
 _SHORTLIST = 30
-_SAMPLE = 30
 # More parents than this are as fine as the backbone's own areas, which then add nothing.
 _MOST_TO_BRIDGE = 500
 _ABOVE = 0.2  # The weight of the parent's own parent.
@@ -35,8 +33,8 @@ class _Weights:
 
 
 # For parents that are bare labels, for those that the vocabulary describes, and for too many to bridge.
-_BARE = _Weights(text=0.8, coverage=0.1, sharpness=8, none=0.45)
-_DESCRIBED = _Weights(text=1.8, coverage=0.1, sharpness=6.5, none=0.8)
+_BARE = _Weights(text=0.8, coverage=0.1, sharpness=6.8, none=0.55)
+_DESCRIBED = _Weights(text=1.8, coverage=0.1, sharpness=5.8, none=0.92)
 _MANY = _Weights(text=3, coverage=0.3, sharpness=5.5, none=1.4)
 
 
@@ -69,7 +67,7 @@ class Placer:
         self._profiles = Profiles(vocabulary, embed)
         self._bridge = Bridge(labels, self._labels, embed) if len(labels) <= _MOST_TO_BRIDGE else None
         described = sum(bool(parent.definition or vocabulary.children(parent)) for parent in self.parents)
-        self._weights = _MANY if not self._bridge else _DESCRIBED if 3 * described > len(labels) else _BARE
+        self._weights = _MANY if not self._bridge else _DESCRIBED if 3 * described >= len(labels) else _BARE
         self._overlap = Overlap(self.parents, self._weights.coverage)
 
     def rank(
@@ -89,22 +87,6 @@ class Placer:
             best = _best(scores, top)
             ranks.append([Placement(self.parents[columns[place]], round(float(chances[place]), 4)) for place in best])
         return ranks
-
-    def plausibility(self, labels: Sequence[str], parent_ids: Sequence[str]) -> list[float]:
-        """For each label, from 0 to 1, how well it fits under that parent. Above 0.5 is plausible.
-
-        Unlike a placement's score it is not shared out: a cross-listed label is plausible under several parents.
-        """
-        sample = [parent.id for parent in self.parents[:: math.ceil(len(self.parents) / _SAMPLE)]]
-        among = [[parent, *sample] for parent in parent_ids]
-        fits = []
-        for parent, (columns, scores) in zip(parent_ids, self._scored(labels, None, among, _SAMPLE + 1), strict=True):
-            is_own = columns == self._columns.get(parent, -1)
-            # The label's score under any parent at all. Few parents cannot show it, so a guess is added.
-            chance = np.median([*scores[~is_own], *[0.4 * self._weights.none] * 7])
-            lead = (scores[is_own] - chance) / self._weights.none
-            fits.append(round(float(shares(lead, sharpness=8, rival=0.32)[0]), 4) if len(lead) else 0.0)
-        return fits
 
     def _scored(
         self,
@@ -130,7 +112,9 @@ class Placer:
     def _vectors(self, labels: list[str], contexts: list[str]) -> Vectors:
         vectors = label_vectors(labels, self._embed)
         if rows := [row for row, context in enumerate(contexts) if context]:
-            vectors[rows] = unit(2 * vectors[rows] + self._embed([contexts[row] for row in rows]))
+            # One word says less than a phrase, so its context counts for more.
+            weights = np.array([[2 if " " in labels[row] else 1] for row in rows], np.float32)
+            vectors[rows] = unit(weights * vectors[rows] + self._embed([contexts[row] for row in rows]))
         return vectors
 
     def _shortlist(
