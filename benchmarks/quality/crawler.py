@@ -13,6 +13,7 @@ from graphsvc.glossary.page_cache import Workers
 from graphsvc.glossary.pipeline import Pipeline
 from graphsvc.glossary.settings import GlossarySettings
 from graphsvc.glossary.stages import STAGES
+from graphsvc.glossary.stages.ingest import Input
 from graphsvc.language.normalise import label_key
 from graphsvc.sources.addresses import Site, normal_url
 from graphsvc.sources.crawl.crawler import crawl
@@ -91,7 +92,7 @@ def _place(url: str) -> str:
 def _published(pages: list[Page]) -> list[Draft]:
     with TemporaryDirectory() as folder:
         pipeline = Pipeline(Workspace.at(folder), GlossarySettings(), None, Workers(), offline=True)
-        pipeline.ingest(pages)
+        pipeline.ingest(pages, Input())
         for stage in STAGES[1:]:
             getattr(pipeline, stage)()
     return [draft for draft in pipeline.drafts.values() if draft.published]

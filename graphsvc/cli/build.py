@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from graphsvc.cli.model_options import model_options
-from graphsvc.cli.options import INPUT_FILE, OUTPUT_FOLDER, json_option, remote_context_option, workspace_option
+from graphsvc.cli.options import INPUT_FILE, OUTPUT_FOLDER, SOURCE, json_option, remote_context_option, workspace_option
 from graphsvc.cli.printing import print_json_lines, print_lines
 from graphsvc.glossary.stages import STAGES
 
@@ -20,7 +20,9 @@ _OPTIONS = (
     click.option("--title", help="The glossary's title. Later builds keep it."),
     click.option("--description", help="The glossary's description. Later builds keep it."),
     click.option("--multi-parent/--single-parent", default=None, help="Export cross-listings as skos:broader."),
-    click.option("--reference", "references", type=INPUT_FILE, multiple=True, help="A vocabulary, in SKOS or CSV."),
+    click.option(
+        "--reference", "references", type=INPUT_FILE, multiple=True, help="SKOS or CSV. Later builds keep it."
+    ),
     remote_context_option,
     click.option("--min-institutions", type=_COUNT, metavar="N", help="Institutions that an area or topic needs."),
     click.option("--min-evidence", type=_COUNT, metavar="N", help="Pieces of evidence that an area or topic needs."),
@@ -42,7 +44,7 @@ def _build_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @click.command()
-@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
+@click.argument("sources", nargs=-1, type=SOURCE, metavar="[SOURCE]...")
 @click.option("-o", "--output", type=OUTPUT_FOLDER, default="out", show_default=True, help="Folder for the release.")
 @_build_options
 def build(sources: tuple[str, ...], output: Path, as_json: bool, **options: Any) -> None:
@@ -64,7 +66,7 @@ def build(sources: tuple[str, ...], output: Path, as_json: bool, **options: Any)
 
 @click.command()
 @click.argument("stage", type=click.Choice(STAGES))
-@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
+@click.argument("sources", nargs=-1, type=SOURCE, metavar="[SOURCE]...")
 @_build_options
 def run(stage: str, sources: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Run one stage, and any earlier one that is out of date.

@@ -172,8 +172,9 @@ def review(
 
     if sheet_in:
         return _print_decisions(apply_sheet(sheet_in, who=who, workspace=workspace), as_json)
-    doubts = review_queue(workspace)[:limit]
-    log.info("%d cases await review.", len(doubts))
+    queue = review_queue(workspace)
+    doubts = queue[:limit]
+    log.info("Cases that await review: %d.", len(queue))
     if sheet_out:
         return write_file(sheet_out, format_sheet(doubts))
     if as_json:
@@ -263,17 +264,27 @@ def _walk(doubts: Sequence["Doubt"], who: str | None, workspace: "Workspace") ->
     from graphsvc.glossary.curation.curator import curating
     from graphsvc.glossary.curation.review import answer_doubt
 
-    for doubt in doubts:
+    answered: list[tuple[int, str]] = []
+    place = 0
+    while place < len(doubts):
+        doubt = doubts[place]
         print_lines(["", f"{doubt.question}  (confidence {doubt.confidence:.2f})", f"  {doubt.quote}"])
-        choices = "yes, no, reject" + ", a parent" * (doubt.kind in ("field", "parent"))
-        while (answer := click.prompt(f"{choices}, skip or quit", default="skip")).casefold() not in ("s", "skip"):
-            if answer.casefold() in ("q", "quit"):
-                return
-            try:
-                with curating(workspace, who) as curator:
+        choices = "yes, no, reject" + ", a parent" * (doubt.kind in ("field", "parent")) + ", undo" * bool(answered)
+        answer = click.prompt(f"{choices}, skip or quit", default="skip")
+        if answer.casefold() in ("q", "quit"):
+            return
+        if answer.casefold() in ("s", "skip"):
+            place += 1
+            continue
+        try:
+            with curating(workspace, who) as curator:
+                if answer.casefold() == "undo" and answered:
+                    place, last = answered.pop()
+                    decision = curator.undo(last)
+                else:
                     decision = answer_doubt(curator, doubt, answer)
-            except InputError as error:
-                log.info("%s", error)
-            else:
-                _print_decisions([decision], as_json=False)
-                break
+                    answered.append((place, decision.id))
+                    place += 1
+            _print_decisions([decision], as_json=False)
+        except InputError as error:
+            log.info("%s", error)

@@ -32,12 +32,13 @@ def status(workspace: "Workspace", as_json: bool) -> None:
     found = state.status(workspace)
     if as_json:
         return print_json_lines([found])
+    print_lines(f"{stage['stage']}: {note}" for stage in found.stages for note in stage["notes"])
     print_lines([f"Workspace {found.workspace}"])
     for stage in found.stages:
         dropped = [f"dropped, {reason}: {number:,}" for reason, number in stage["dropped"].items()]
         counters = [f"{name}: {number:,}" for name, number in stage["counters"].items()]
         print_lines([f"{stage['stage']:<13}kept {stage['kept']:,}{'' if stage['current'] else '  (out of date)'}"])
-        print_lines(f"{'':<13}{line}" for line in (*dropped, *counters, *stage["notes"]))
+        print_lines(f"{'':<13}{line}" for line in (*dropped, *counters))
     return print_lines(
         [
             f"Concepts at levels 0 to 3: {', '.join(map(str, found.concepts))}",
@@ -123,11 +124,12 @@ def _story_lines(story: "Story", most: int | None) -> Iterator[str]:
     else:
         failed = [finding["reason"] for finding in story.findings if finding["passed"] is False]
         yield f"{story.label}: not published ({f'dropped: {failed[-1]}' if failed else 'not assembled yet'})"
-        yield "  `graphsvc decide accept` publishes it."
+        yield "  `graphsvc decide accept` publishes it, and `decide move` does so under a parent of your choice."
     yield from ["  Gates"] if story.findings else []
     for finding in story.findings:
+        pooled = "" if finding["label"] == story.label else f" (for '{finding['label']}')"
         detail = f"; {finding['detail']}" if finding["detail"] else ""
-        yield f"    {finding['gate']:<13}{_OUTCOMES[finding['passed']]}: {finding['reason']}{detail}"
+        yield f"    {finding['gate']:<13}{_OUTCOMES[finding['passed']]}: {finding['reason']}{detail}{pooled}"
     yield from ["  Decisions"] if story.decisions else []
     for made in story.decisions:
         what = " ".join(

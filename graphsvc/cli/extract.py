@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from graphsvc.cli.model_options import model_options
-from graphsvc.cli.options import json_option, save_option, workspace_option
+from graphsvc.cli.options import SOURCE, json_option, save_option, workspace_option
 from graphsvc.cli.printing import print_json_lines, print_table
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@click.argument("sources", nargs=-1, type=SOURCE, required=True, metavar="SOURCE...")
 @click.option("--doubtful", is_flag=True, help="Also print the doubtful terms, which a build sends to review.")
 @click.option("--workers", type=click.IntRange(1), metavar="N", help="Processes to use. [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Read the pages on this Dask cluster.")

@@ -41,6 +41,8 @@ def export(
     from graphsvc.publish.export import export_text, write_export
 
     scheme = load_scheme(workspace, base_iri=base_iri)
+    if kind == "sssom" and not any(concept.matches for concept in scheme.concepts):
+        click.echo("No concept has a match. Build with --reference VOCABULARY to find some.", err=True)
     if output:
         write_export(output, scheme, kind, rdf_format=rdf_format, protege=protege)
         click.echo(f"Wrote {output}", err=True)

@@ -13,10 +13,10 @@ from graphsvc.glossary.definitions import Definition, Described, define
 from graphsvc.glossary.memo import Memo
 from graphsvc.glossary.placing import OFFERED
 from graphsvc.glossary.senses import Sense, Use, split_senses
-from graphsvc.glossary.vectors import cached_embedding
 from graphsvc.language.placement import Placement, Placer
 from graphsvc.language.placement.disciplines import Disciplines
 from graphsvc.language.placement.meaning import label_vectors
+from graphsvc.language.placement.vectors import cached_embedding
 from graphsvc.language.vocabulary import backbone
 from graphsvc.llm import Model
 from graphsvc.system.workspace import Workspace

@@ -20,6 +20,7 @@ class Released:
     key: str
     level: int
     successors: tuple[str, ...] = ()
+    sense_of: tuple[str, ...] = ()  # For one sense of a label, its candidates: no other sense may succeed it.
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,13 @@ QUOTES = 5
 def released_after_build(curated: Curated, before: Mapping[str, Released]) -> dict[str, Released]:
     heirs = _Heirs(curated)
     gone = {key: replace(old, successors=heirs.of(key, old)) for key, old in before.items()}
-    now = {key: Released(concept.label, concept.key, concept.level) for key, concept in curated.concepts.items()}
+    now = {key: _released(concept) for key, concept in curated.concepts.items()}
     return dict(sorted((gone | now).items()))
+
+
+def _released(concept: Draft) -> Released:
+    sense_of = tuple(sorted(candidate.id for candidate in concept.candidates)) if concept.split_from else ()
+    return Released(concept.label, concept.key, concept.level, sense_of=sense_of)
 
 
 def concept_nodes(curated: Curated, released: Mapping[str, Released]) -> Iterator[Node]:
@@ -47,7 +52,7 @@ class _Heirs:
             self._senses[draft.split_from].append(draft)
         for concept in curated.concepts.values():
             for name in concept.names:
-                self._by_name[name].append(concept.id)
+                self._by_name[name].append(concept)
 
     def of(self, key: str, old: Released | None) -> tuple[str, ...]:
         if key in self._curated.drafts:
@@ -55,7 +60,9 @@ class _Heirs:
         if old is None:
             return ()
         earlier = {heir for successor in old.successors for heir in self._following(successor)}
-        return tuple(sorted(self._by_name.get(old.key) or earlier))
+        namesakes = self._by_name.get(old.key, [])
+        same = [c.id for c in namesakes if not old.sense_of or any(own.id in old.sense_of for own in c.candidates)]
+        return tuple(sorted(same or earlier))
 
     def _following(self, key: str) -> set[str]:
         drafts = self._curated.drafts

@@ -32,6 +32,7 @@ class Candidate:
     evidence_count: int
     quotes: tuple[Quote, ...]
     siblings: tuple[str, ...] = ()
+    in_passing: bool = False  # Only running prose names it, so its page's subject may not be its parent.
 
     @property
     def label(self) -> Label:

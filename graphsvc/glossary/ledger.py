@@ -1,13 +1,11 @@
 """Writing each stage's nodes and counts to the graph, while the next stage decides."""
 
-import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from itertools import chain
 
-from graphsvc.glossary.pipeline import Step
-from graphsvc.graph.records import Node
+from graphsvc.glossary.step import Step
 from graphsvc.graph.store import Graph, connect
 from graphsvc.system.workspace import Workspace
 
@@ -18,19 +16,10 @@ class Ledger:
         self._graph = thread.submit(open_graph)
         self._writes: list[Future[int]] = []
 
-    def record(self, stage: str, step: Step, pages_digest: str) -> None:
-        """What a stage no longer has is retired, not deleted: the last glossary may still rest on it."""
-
-        def write(earlier: list[Future[int]]) -> int:
-            graph = self._graph.result()
-            for write in earlier:
-                write.result()
-            # Half an ingest would be a set of pages that no one gave.
-            with graph.transaction() if stage == "ingest" else nullcontext(graph) as target:
-                nodes = chain(step.nodes, [stage_node(stage, step, pages_digest)])
-                return target.sync(stage, nodes, retire=stage in ("ingest", "extract"))
-
-        self._writes.append(self._thread.submit(write, self._writes[-1:]))
+    def record(self, steps: Sequence[Step], pages_digest: str) -> None:
+        """Those of the steps that are not recorded yet."""
+        for step in steps[len(self._writes) :]:
+            self._writes.append(self._thread.submit(self._write, step, pages_digest, self._writes[-1:]))
 
     def graph(self) -> Graph:
         """Once all that was recorded is written."""
@@ -39,6 +28,16 @@ class Ledger:
 
     def written(self) -> int:
         return sum(write.result() for write in self._writes)
+
+    def _write(self, step: Step, pages_digest: str, before: Sequence[Future[int]]) -> int:
+        """What a stage no longer has is retired, not deleted: the last glossary may still rest on it."""
+        graph = self._graph.result()
+        for write in before:
+            write.result()  # Raises if that one failed.
+        # Half an ingest would be a set of pages that no one gave.
+        with graph.transaction() if step.stage == "ingest" else nullcontext(graph) as target:
+            nodes = chain(step.nodes, [step.node(pages_digest)])
+            return target.sync(step.stage, nodes, retire=step.stage in ("ingest", "extract"))
 
 
 @contextmanager
@@ -53,14 +52,3 @@ def open_ledger(workspace: Workspace) -> Iterator[Ledger]:
             raise
         finally:
             thread.shutdown()
-
-
-def stage_node(stage: str, step: Step, pages_digest: str) -> Node:
-    properties = {
-        "kept": step.kept,
-        "dropped": json.dumps(step.dropped, sort_keys=True),
-        "counters": json.dumps(step.counters, sort_keys=True),
-        "notes": step.notes,
-        "pages": pages_digest,
-    }
-    return Node("Stage", stage, properties)

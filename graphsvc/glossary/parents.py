@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from graphsvc.glossary.advisor import Advisor
-from graphsvc.glossary.draft import LEVELS, Candidate, Draft, Drafts, ancestors, general_under, survivor
+from graphsvc.glossary.draft import LEVELS, Candidate, Draft, Drafts, ancestors, general_under
 from graphsvc.language.normalise import label_key
 from graphsvc.language.placement import Placement
 from graphsvc.language.vocabulary import backbone
@@ -95,7 +95,7 @@ class Parents:
             if parent := self._named(candidate.parent, candidate.institution) or self._over(candidate):
                 weight = candidate.confidence * (1 + math.log(candidate.evidence_count)) * (1 + candidate.named_unit)
                 shares[candidate.institution][parent.id] += weight
-                firm |= {parent.id} if candidate.named_unit else set()
+                firm |= {parent.id} if candidate.named_unit and not candidate.in_passing else set()
         votes = defaultdict(list)
         for own in shares.values():
             for parent_id, weight in own.items():
@@ -179,8 +179,8 @@ class Parents:
 
     def _general(self, scope: Draft) -> Draft:
         while scope.level < self._level - 1:
-            general = general_under(scope)
-            scope = survivor(self._drafts, self._drafts.setdefault(general.id, general))
+            scope = general_under(scope)
+            self._drafts[scope.id] = scope
         return scope
 
     @staticmethod

@@ -2,38 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from graphsvc.errors import GraphsvcError
 from graphsvc.glossary.advisor import Advisor
-from graphsvc.glossary.draft import Draft, Drafts, Status, by_id
+from graphsvc.glossary.draft import Draft, Drafts, Status, by_id, standing
 from graphsvc.glossary.finding import Finding
 from graphsvc.glossary.mention import PageTerms
 from graphsvc.glossary.page_cache import Workers, page_results
 from graphsvc.glossary.settings import GlossarySettings
 from graphsvc.glossary.stages import assemble, dedupe, enrich, extract, frequency, ingest, validate, verify
 from graphsvc.glossary.stages.disambiguate import Disambiguator
-from graphsvc.graph.records import Node
+from graphsvc.glossary.step import Step
 from graphsvc.llm import Model
 from graphsvc.sources.page import Page, SetAside
 from graphsvc.sources.snapshots import Snapshots
 from graphsvc.sources.vocabulary import read_vocabulary
+from graphsvc.system.ids import content_id
 from graphsvc.system.workspace import Workspace
 
 if TYPE_CHECKING:
     from graphsvc.sources.authorities import Lookup
-
-
-@dataclass(frozen=True)
-class Step:
-    """What a stage kept and dropped, and the nodes of its scope."""
-
-    kept: int
-    dropped: Mapping[str, int] = field(default_factory=dict)
-    counters: Mapping[str, int] = field(default_factory=dict)
-    nodes: Iterable[Node] = ()
-    notes: Sequence[str] = ()
 
 
 class Pipeline:
@@ -46,28 +36,20 @@ class Pipeline:
         self.references = [
             read_vocabulary(reference, settings.allow_remote_context) for reference in settings.references
         ]
-        self.pages: list[ingest.StoredPage] = []
+        self.pages: Sequence[ingest.StoredPage] = ()
         self.set_aside: list[SetAside] = []
         self.drafts: Drafts = {}
         self.lookups: dict[str, Lookup] = {}
         self.senses = Disambiguator(self.advisor)
 
-    def ingest(self, found: Iterable[Page | SetAside], earlier: Sequence[ingest.StoredPage] = ()) -> Step:
-        """Pages of `earlier` stay, unless one that is found takes their place."""
-        pages, self.set_aside = ingest.ingest(found, Snapshots(self.workspace))
-        replaced = {(page.institution, page.address) for page in pages}
-        kept = [page for page in earlier if (page.institution, page.address) not in replaced]
-        self.pages = sorted(pages + kept, key=lambda page: page.id)
+    def ingest(self, found: Iterable[Page | SetAside], earlier: ingest.Input) -> Step:
+        given = ingest.ingest(found, Snapshots(self.workspace)).over(earlier)
+        self.pages, self.set_aside = given.pages, list(given.set_aside)
+        self.pages_digest = content_id([page.id for page in self.pages])
         if not self.pages:
             raise self._nothing("no page that can be read")
         institutions = {"institutions": len({page.institution for page in self.pages})}
-        return Step(
-            len(self.pages),
-            _reasons(self.set_aside),
-            institutions,
-            ingest.page_nodes(self.pages),
-            _names(self.set_aside),
-        )
+        return Step(len(self.pages), _reasons(self.set_aside), institutions, given.nodes(), _names(self.set_aside))
 
     def extract(self) -> Step:
         unread: list[SetAside] = []
@@ -110,7 +92,10 @@ class Pipeline:
         findings = [finding for ballot in ballots for finding in ballot]
         failed = Counter(f"{f.gate} failed" for f in findings if f.passed is False and f.gate != "vote")
         counters = {"checked": len(ballots), "passed all": sum(all(f.passed for f in ballot) for ballot in ballots)}
-        return self._gate([ballot[-1] for ballot in ballots], findings, counters | failed)
+        step = self._gate([ballot[-1] for ballot in ballots], findings, counters | failed)
+        if not step.kept:
+            raise self._nothing("no term that passes the gates (try --min-confidence or --min-institutions)")
+        return step
 
     def enrich(self) -> Step:
         self.snippets = enrich.collect_snippets(self.drafts, self.extracted.descriptions, self.lookups)
@@ -131,11 +116,9 @@ class Pipeline:
         return self._gate([], findings, counters)
 
     def assemble(self) -> Step:
-        if not self._passing():
-            raise self._nothing("no term that passes the gates (`graphsvc status` shows where they fell)")
         enrich.add_definitions(self.drafts, self.snippets, self.advisor)
         self.drafts, unplaced = assemble.assemble(self.drafts, self.references, self.advisor)
-        return Step(len(self._passing()), _reasons(unplaced), nodes=[finding.node() for finding in unplaced])
+        return Step(len(standing(self.drafts)), _reasons(unplaced), nodes=[finding.node() for finding in unplaced])
 
     def _passing(self) -> list[Draft]:
         return [draft for draft in self.drafts.values() if draft.published]

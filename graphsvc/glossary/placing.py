@@ -1,14 +1,14 @@
 """Placing labels under a vocabulary, with a language model for the doubtful ones."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphsvc.errors import InputError
-from graphsvc.glossary.vectors import cached_embedding
 from graphsvc.language.embeddings import embed
 from graphsvc.language.placement import Embed, Placement, Placer
+from graphsvc.language.placement.vectors import cached_embedding
 from graphsvc.sources.labels import read_labels
 from graphsvc.sources.vocabulary import read_vocabulary
 from graphsvc.system.downloads import cache_folder
@@ -43,21 +43,15 @@ def place(
 
 
 def choose_parents(
-    placer: Placer,
-    labels: Sequence[str],
-    contexts: Sequence[str] | None = None,
-    *,
-    top: int = 1,
-    among: Sequence[Collection[str] | None] | None = None,
-    model: "Model | None" = None,
+    placer: Placer, labels: Sequence[str], *, top: int = 1, model: "Model | None" = None
 ) -> list[list[Placement]]:
     """As `Placer.rank`, but where the best parent is doubtful the model chooses among the likeliest."""
     if model is None:
-        return placer.rank(labels, contexts, top, among)
+        return placer.rank(labels, top=top)
     from graphsvc.glossary.choosing import reranked
 
-    ranks = placer.rank(labels, contexts, max(top, OFFERED), among)
-    return [rank[:top] for rank in reranked(ranks, labels, contexts, placer.vocabulary, model)]
+    ranks = placer.rank(labels, top=max(top, OFFERED))
+    return [rank[:top] for rank in reranked(ranks, labels, None, placer.vocabulary, model)]
 
 
 def _vocabulary_embedding() -> Embed:

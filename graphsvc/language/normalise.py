@@ -47,6 +47,8 @@ def label_key(label: str) -> str:
     words = label_words(label)
     if len(words) > 1 and words[0] == "the":
         del words[0]
+    if words == ["arts"]:  # A college of arts is not a department of art, though "fine arts" is "fine art".
+        return "arts"
     if not word_list("labels/prefixes").isdisjoint(words):
         words = _with_prefixes_joined(words)
     return " ".join(map(word_key, words)) or fold(label) or label

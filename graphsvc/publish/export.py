@@ -39,6 +39,10 @@ def write_export(
 ) -> None:
     """SKOS takes its format from the file's suffix unless `rdf_format` names one."""
     path = Path(path)
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(
+            f"{path}: an export is text, not a workbook. Export csv to a .csv file, which spreadsheets open."
+        )
     if kind == "skos":
         rdf_format = rdf_format or path.suffix.removeprefix(".")
     pieces = export_text(scheme, kind, rdf_format=rdf_format, protege=protege)

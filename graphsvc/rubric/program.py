@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from graphsvc.rubric.possibility import impossibilities
 from graphsvc.rubric.seed import Seed, read_seed
 from graphsvc.rubric.steps import Step, step_of
 from graphsvc.rubric.subjects import DATED, ITEM_PREFIXES, SUBJECT_PREFIXES
+from graphsvc.system.names import did_you_mean
 
 log = logging.getLogger(__name__)
 
@@ -98,9 +98,7 @@ def _misnamings(step: Step, known: set[str], fields: Collection[str], constants:
 
 
 def _unknown(name: str, known: Collection[str]) -> str:
-    spellings = {other.casefold(): other for other in sorted(known)}
-    nearest = get_close_matches(name.casefold(), spellings, n=1)
-    return f"unknown name '{name}'." + (f" Did you mean '{spellings[nearest[0]]}'?" if nearest else "")
+    return f"unknown name '{name}'.{did_you_mean(name, known)}"
 
 
 def _listing_faults(seed: Seed, defined: set[str]) -> Iterator[str]:

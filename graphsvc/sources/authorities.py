@@ -1,6 +1,6 @@
 """Whether the pages of trusted domains use a label, and in which words."""
 
-import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from graphsvc.language.normalise import label_key, label_words, word_key
+from graphsvc.language.sentences import split_sentences
 from graphsvc.sources.addresses import Site
 from graphsvc.sources.listing import Listing
 from graphsvc.sources.page import Page
@@ -20,8 +21,7 @@ if TYPE_CHECKING:
 Outcome = Literal["found", "absent", "unknown"]
 Words = tuple[str, ...]
 
-# A phrase does not run across a sentence's end. The length bounds a snippet of text that has no such end.
-_SENTENCE = re.compile(r"\S.{0,599}?(?:[.!?](?=\s+[A-ZÀ-Þ])|$)|\S.{0,599}(?=\s)|\S+", re.DOTALL)
+_LONGEST_SNIPPET = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ class _Index:
         document = segment(page) if isinstance(page, Page) else None
         if not isinstance(document, Document):
             return False
-        for sentence in {sentence for block in document.blocks for sentence in _SENTENCE.findall(block.text)}:
+        for sentence in {snippet for block in document.blocks for snippet in _snippets(block.text)}:
             if sentence not in self._url_of:
                 words = _words(sentence)
                 for phrase in _phrases(words, self._by_first_word):
@@ -104,3 +104,9 @@ def _spellings(label: str) -> list[Words]:
 
 def _phrases(words: Words, lengths: Mapping[str, set[int]]) -> Iterator[Words]:
     return (words[start : start + n] for start, word in enumerate(words) for n in lengths.get(word, ()))
+
+
+def _snippets(text: str) -> Iterator[str]:
+    """A phrase does not run across a sentence's end. Text that has no such end is cut to a bounded length."""
+    for sentence in split_sentences(text):
+        yield from textwrap.wrap(sentence, _LONGEST_SNIPPET) if len(sentence) > _LONGEST_SNIPPET else [sentence]

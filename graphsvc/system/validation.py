@@ -1,21 +1,19 @@
 """Checking users' data against a pydantic model, with errors that name the place and the cause."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from graphsvc.errors import InputError
+from graphsvc.system.names import did_you_mean
 
 Checked = TypeVar("Checked", bound=BaseModel)
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
     names = sorted(known)
-    nearest = get_close_matches(name.casefold(), names, n=1, cutoff=0.5)
-    advice = f"Did you mean '{nearest[0]}'?" if nearest else f"Known: {', '.join(names) or 'none'}."
-    return f"unknown {kind} '{name}'. {advice}"
+    return f"unknown {kind} '{name}'." + (did_you_mean(name, names) or f" Known: {', '.join(names) or 'none'}.")
 
 
 class Strict(BaseModel):
@@ -43,6 +41,6 @@ def describe(error: ValidationError) -> str:
     causes = []
     for fault in error.errors():
         place = ".".join(map(str, fault["loc"]))
-        cause = fault["msg"].removeprefix("Value error, ")
+        cause = fault["msg"].removeprefix("Value error, ").replace("a valid tuple", "a list, in [brackets]")
         causes.append(f"{place}: {cause}" if place else cause)
     return "; ".join(causes)

@@ -71,7 +71,9 @@ class Workspace:
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"{self.settings_file}: not valid TOML ({error}).") from error
         for name, table in tables.items():
-            if name not in SECTIONS or not isinstance(table, dict):
+            if not isinstance(table, dict):
+                raise InputError(f"{self.settings_file}: '{name}' must stand under a header, such as [{section}].")
+            if name not in SECTIONS:
                 raise InputError(f"{self.settings_file}: {unknown_name('section', name, SECTIONS)}")
         stored = tables.get(section, {})
         settings = validated(model, stored, f"{self.settings_file}, [{section}]")

@@ -114,6 +114,7 @@ def test_bad_pages_are_set_aside_by_name_and_the_build_goes_on(workspace, pages)
     ingest = build(pages, workspace=workspace).counts[0]
     assert (ingest.kept, ingest.dropped) == (len(NORTH | SOUTH), {"binary": 1, "empty": 1})
     assert "north/photo.html: binary" in status(workspace).stages[0]["notes"]
+    assert build(workspace=workspace).counts[0].dropped == ingest.dropped
 
 
 def test_a_source_with_no_page_or_no_term_leaves_the_glossary_whole(workspace, built, tmp_path):
@@ -123,6 +124,8 @@ def test_a_source_with_no_page_or_no_term_leaves_the_glossary_whole(workspace, b
     parking = write_pages(tmp_path / "parking", {"north/parking.html": "<h1>Parking</h1><p>Buy a permit online.</p>"})
     with pytest.raises(GraphsvcError, match="no term"):
         build(parking, workspace=workspace)
+    with pytest.raises(GraphsvcError, match="passes the gates"):
+        build(write_pages(tmp_path / "south", SOUTH), workspace=workspace, forbid=list(labelled(built.scheme)))
     assert load_scheme(workspace) == built.scheme == build(workspace=workspace).scheme
 
 
@@ -153,6 +156,15 @@ def test_a_reference_gives_synonyms_and_matches(workspace, tmp_path):
     concept = labelled(build(pages, workspace=workspace, references=[reference]).scheme)["quantum optics"]
     assert [label.text for label in concept.alt_labels] == ["photon physics"]
     assert [(match.iri, match.relation) for match in concept.matches] == [("https://terms.example/7", "exact")]
+    reference.unlink()
+    assert labelled(build(workspace=workspace).scheme)["quantum optics"] == concept
+    assert labelled(build(workspace=workspace, references=[]).scheme)["quantum optics"].matches == ()
+
+
+def test_an_output_folder_that_cannot_be_written_stops_the_build_before_it_changes_anything(built, pages):
+    with pytest.raises(InputError, match="cannot be written"):
+        build(pages / "south", pages / "south/physics.html/out")
+    assert load_scheme() == built.scheme
 
 
 def test_other_data_and_another_workspace_on_the_server_are_untouched(workspace, built, cypher, tmp_path):
@@ -185,3 +197,14 @@ def test_an_unknown_setting_is_refused_with_the_nearest_name(workspace, pages, c
     result = cli("build", pages)
     assert result.exit_code == 2
     assert "settings.toml" in result.stderr and "min_institutions" in result.stderr
+
+
+def test_a_sense_that_goes_is_not_succeeded_by_the_other(workspace, tmp_path):
+    pages = shutil.copytree(EXAMPLES, tmp_path / "pages", ignore=shutil.ignore_patterns("manifest.csv"))
+    build(pages)
+    for page in pages.rglob("linguistics.html"):
+        page.unlink()
+    scheme = build(pages).scheme
+    successors = {old.label.text: old.successors for old in scheme.deprecated}
+    assert successors["morphology (linguistics)"] == ()
+    assert successors["morphology (biology)"] == (labelled(scheme)["morphology"].id,)

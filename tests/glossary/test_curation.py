@@ -15,7 +15,7 @@ from graphsvc.glossary.invariants import check_graph
 from graphsvc.glossary.published import load_scheme
 from graphsvc.publish.export import write_export
 from graphsvc.publish.invariants import check_export
-from tests.glossary.campus import college, write_pages
+from tests.glossary.campus import NORTH, college, department, write_pages
 from tests.glossary.test_build import EXAMPLES, labelled, path
 
 
@@ -111,7 +111,11 @@ def test_exported_decisions_give_the_same_glossary_in_a_new_workspace(built, pag
 
 def test_the_queue_goes_to_a_spreadsheet_and_comes_back(workspace, pages, cli, tmp_path):
     write_pages(
-        pages, {f"south/{name}.html": f"<h1>College of {name}</h1>" for name in ("Lichenology", "Glaciology", "Optics")}
+        pages,
+        {
+            f"south/{name}.html": f"<h1>College of {name}</h1>"
+            for name in ("Lichenology", "Glaciology", "Optics", "Phonetics", "Mycology")
+        },
     )
     build(pages)
     sheet = tmp_path / "queue.csv"
@@ -136,8 +140,8 @@ def test_the_queue_goes_to_a_spreadsheet_and_comes_back(workspace, pages, cli, t
         ("accept", queue[first].label),
         ("reject", queue[second].label),
     ]
-    assert cli("review", input="reject\nquit\n").exit_code == 0
-    assert len(list_decisions()) == 3
+    assert cli("review", input="reject\nundo\nyes\nquit\n").exit_code == 0
+    assert [(d.action, d.undone) for d in list_decisions()[2:]] == [("reject", True), ("accept", False)]
 
 
 def test_a_hostile_label_stays_text_everywhere(built, cli, tmp_path):
@@ -180,3 +184,39 @@ def test_random_decisions_keep_the_invariants_and_undoing_them_restores_the_expo
             curator.undo(decision.id)
             curator.save()
     assert cli("export", "skos").stdout == first
+
+
+def test_rejecting_a_variant_spares_the_concept_that_it_later_joins(workspace, tmp_path):
+    pages = write_pages(tmp_path / "pages", {"south/a.html": college("Engineering", "Computing Science", "Robotics")})
+    build(pages)
+    decide("reject", "computing science")
+    concept = labelled(build(write_pages(pages, NORTH)).scheme)["computer science"]
+    assert (concept.institutions, concept.alt_labels) == (("north",), ())
+
+
+def test_children_follow_a_label_that_is_split_off(workspace, pages):
+    build(
+        write_pages(
+            pages, {"south/computing.html": department("Computing Science", {"Compilers": [], "Algorithms": []})}
+        )
+    )
+    undo("computing science")
+    assert [path(load_scheme(), area)[1] for area in ("compilers", "databases")] == [
+        "computing science",
+        "computer science",
+    ]
+
+
+def test_a_rename_that_a_later_page_collides_with_is_reported_and_the_build_goes_on(built, pages):
+    decide("rename", "cosmology", "geology")
+    scheme = build(write_pages(pages, {"south/earth.html": college("Natural Sciences", "Geology", "Physics")})).scheme
+    assert {"cosmology", "geology"} <= labelled(scheme).keys()
+    assert "another concept" in status().problems[0]
+
+
+def test_importing_an_older_file_revives_no_undone_decision(built, cli, tmp_path):
+    decide("reject", "cosmology")
+    cli("decisions", "export", "-o", tmp_path / "old.jsonl")
+    undo()
+    cli("decisions", "import", tmp_path / "old.jsonl")
+    assert load_scheme() == built.scheme

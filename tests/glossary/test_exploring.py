@@ -46,7 +46,7 @@ def test_reading_an_unbuilt_workspace_says_what_to_do_and_makes_nothing(cli, tmp
 
 
 def test_every_saved_query_has_an_answer_on_the_examples(workspace, cli):
-    build(EXAMPLES)
+    build(EXAMPLES, forbid=["syntax"])
     values = {
         "label": "computer science",
         "first": "Lanternfish University",

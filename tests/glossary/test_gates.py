@@ -84,6 +84,15 @@ def test_adjectives_bodies_slogans_and_stray_colleges_are_doubtful():
     ]
 
 
+def test_an_everyday_word_that_is_a_known_term_needs_less_confidence_under_a_sure_parent():
+    filed = [
+        draft(label, 2, under=parent, confidence=0.4)
+        for label, parent in (("stress", "psychology"), ("coffee", "psychology"), ("power", "parking"))
+    ]
+    ballots = validate([*filed, draft("psychology", 1)], DEFAULTS, {}, None)
+    assert [ballot[-1].passed for ballot in ballots] == [True, False, False, True]
+
+
 def test_each_institution_has_one_vote_on_the_level():
     loud = [candidate("lichenology", 2, parent) for parent in "abcde"]
     assert voted_level("lichenology", [*loud, *(candidate("lichenology", 1, institution=i) for i in "xy")]) == 1

@@ -211,3 +211,13 @@ def test_any_text_gets_one_of_the_labels_as_its_canonical(labels):
     canonical = pool(*labels).canonical
     assert set(canonical) == set(labels)
     assert all(canonical[name] == name for name in canonical.values())
+
+
+def test_a_vocabulary_that_lists_keywords_as_alternative_labels_only_raises_doubts():
+    others = [Entry(str(n), f"subject {n}", alt_labels=tuple(f"{word} {n}" for word in "abcd")) for n in range(5)]
+    weather = Entry("w", "weather", alt_labels=("storms", "droughts", "frost", "hail"))
+    pools = pool_labels(
+        dict.fromkeys(["weather", "storms", "droughts"], 1), vocabularies=[Vocabulary([weather, *others])]
+    )
+    assert pools.merges == ()
+    assert [{doubt.label, doubt.other} for doubt in pools.doubts] == [{"droughts", "weather"}, {"storms", "weather"}]

@@ -1,4 +1,5 @@
 import socket
+from threading import Event, Thread
 
 import pytest
 
@@ -105,3 +106,25 @@ def test_no_query_scans_all_nodes_or_filters_on_what_an_index_holds(graph):
         if "AllNodesScan" in scans or (indexed and scans):
             slow[name] = scans
     assert slow == {}
+
+
+def test_every_query_over_nodes_is_tied_to_the_workspace():
+    ties = ("$workspace", "$scope", "{uid:", "elementId")
+    texts = {name: query_text(name) for name in QUERIES}
+    assert [name for name, text in texts.items() if "MATCH" in text and not any(tie in text for tie in ties)] == []
+
+
+def test_a_commit_waits_for_an_open_reader(workspace, graph):
+    def commit():
+        with graph.transaction(workspace.lock("commit")) as transaction:
+            transaction.sync("tree", [concept("law")])
+            written.set()
+
+    written, writer = Event(), Thread(target=commit)
+    with workspace.lock("commit"):
+        writer.start()
+        written.wait()
+        writer.join(0.3)
+        assert parents(graph) == {}
+    writer.join()
+    assert parents(graph) == {"law": []}

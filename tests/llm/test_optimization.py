@@ -124,7 +124,7 @@ def test_without_dspy_the_message_says_what_to_install(tmp_path, monkeypatch):
     with learner(None) as server:
         result = run(server, tmp_path, "optimize", KEY)
     assert (result.exit_code, server.requests) == (2, [])
-    assert "graphsvc[optimize]" in result.stderr
+    assert ".[optimize]" in result.stderr
 
 
 def test_a_model_option_without_a_model_is_a_usage_error():

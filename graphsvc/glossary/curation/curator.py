@@ -14,7 +14,7 @@ from graphsvc.glossary.curation.decision import Action, Decision, read_decisions
 from graphsvc.glossary.curation.edits import RefusedError, cross_listings
 from graphsvc.glossary.curation.naming import find_draft
 from graphsvc.glossary.curation.replay import applied, replay
-from graphsvc.glossary.draft import Draft, standing
+from graphsvc.glossary.draft import Draft, standing, survivor
 from graphsvc.glossary.published import no_glossary, reading
 from graphsvc.glossary.publishing import publish, sole_writer
 from graphsvc.graph.store import Graph, connect
@@ -41,6 +41,8 @@ class Curator:
             decision = self._new(action=action, about="Claim", subject=name, label=name, why=why)
         else:
             subject = self._find(name)
+            if action not in ("split", "reject"):
+                subject = survivor(self._drafts, subject)
             partner = self._partner(action, subject, other)
             decision = self._new(
                 action=action,
@@ -74,15 +76,15 @@ class Curator:
         return undone
 
     def take(self, decisions: list[Decision]) -> int:
-        """Adds those that are new, after the stored ones, and takes over which are undone. Gives the count."""
+        """Adds those that are new, after the stored ones, and undoes those that are undone. Gives the count."""
         known = {decision.id: decision for decision in self.decisions}
         changed = 0
         for decision in sorted(decisions, key=lambda decision: decision.sequence):
             last = max((stored.sequence for stored in known.values()), default=0)
             sequence = known[decision.id].sequence if decision.id in known else max(decision.sequence, last + 1)
-            taken = decision.model_copy(update={"sequence": sequence})
-            changed += known.get(decision.id) != taken
-            known[decision.id] = taken
+            if decision.id not in known or decision.undone > known[decision.id].undone:
+                known[decision.id] = decision.model_copy(update={"sequence": sequence})
+                changed += 1
         self.decisions = list(known.values())
         self._replay()
         return changed
@@ -104,7 +106,7 @@ class Curator:
         drafts = self._drafts
         if other:
             return None if action == "rename" else self._find(other)
-        if action == "accept" and subject.parent and subject.id in standing(drafts):
+        if action == "accept" and subject.parent and subject.parent_reason:
             return drafts[subject.parent]
         if action == "split" and subject.merged_into:
             return drafts[subject.merged_into]

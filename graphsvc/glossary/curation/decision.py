@@ -20,7 +20,7 @@ class Decision(Strict):
     action: Action
     about: Literal["Concept", "Claim"] = "Concept"
     subject: str
-    label: str = ""
+    label: str
     level: int | None = None
     other: str = ""
     other_label: str = ""

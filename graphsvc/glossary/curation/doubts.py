@@ -37,14 +37,19 @@ def _cases(curated: Curated) -> Iterator[Case]:
     for draft in curated.drafts.values():
         name = draft.label.text
         if draft.id not in concepts:
-            if draft.status == "review":
-                question = f"Is '{name}' a {LEVEL_NAMES[draft.level]}?"
-                yield "field", draft, None, draft.confidence, question + " Under what?" * (draft.reason != DOUBTFUL)
+            if draft.status == "review" and draft.reason != DOUBTFUL and draft.parent:
+                yield _parent_case(draft, curated.drafts[draft.parent])
+            elif draft.status == "review":
+                yield "field", draft, None, draft.confidence, f"Is '{name}' a {LEVEL_NAMES[draft.level]}?"
         elif draft.sense_confidence < SURE and (twin := _other_sense(concepts, draft)):
             yield "sense", draft, twin, draft.sense_confidence, f"Does '{name}' differ from '{twin.label.text}'?"
         elif draft.parent and draft.parent_confidence < SURE:
-            parent = concepts[draft.parent]
-            yield "parent", draft, parent, draft.parent_confidence, f"Does '{name}' belong under '{parent.label.text}'?"
+            yield _parent_case(draft, concepts[draft.parent])
+
+
+def _parent_case(draft: Draft, parent: Draft) -> Case:
+    question = f"Does '{draft.label.text}' belong under '{parent.label.text}'?"
+    return "parent", draft, parent, draft.parent_confidence, question
 
 
 def _other_sense(concepts: Drafts, sense: Draft) -> Draft | None:

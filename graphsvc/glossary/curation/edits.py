@@ -33,11 +33,10 @@ def accept(drafts: Drafts, decision: Decision) -> None:
 
 
 def reject(drafts: Drafts, decision: Decision) -> None:
-    draft = _find(drafts, decision.subject, decision.label)
-    if draft.general:
-        raise RefusedError(f"'{draft.label.text}' goes by itself once its children are moved or rejected.")
-    if draft.status == "rejected":
-        raise RefusedError(f"'{draft.label.text}' is already rejected.")
+    """A label that is merged into a concept goes alone, and the concept stays."""
+    if decision.subject in drafts and drafts[decision.subject].merged_into:
+        _unmerge(drafts, drafts[decision.subject], decision)
+    draft = _subject(drafts, decision)
     drafts[draft.id] = replace(draft, status="rejected", reason=_credit(decision), parent=None)
     _detach_children(drafts, draft)
 
@@ -50,8 +49,7 @@ def rename(drafts: Drafts, decision: Decision) -> None:
     for other in map(drafts.__getitem__, sorted(standing(drafts) - {draft.id})):
         if label_key(other.label.text) == label_key(label.text):
             raise RefusedError(f"'{other.label.text}' is the label of another concept. Merge the two instead.")
-    aliases = draft.aliases if draft.general else (*draft.aliases, draft.label)
-    drafts[draft.id] = replace(draft, label=label, term="", aliases=aliases, general=False)
+    drafts[draft.id] = replace(draft, label=label, term="", aliases=(*draft.aliases, draft.label))
 
 
 def move(drafts: Drafts, decision: Decision) -> None:
@@ -59,8 +57,6 @@ def move(drafts: Drafts, decision: Decision) -> None:
     parent = _live(drafts, decision.other, decision.other_label) if decision.other else None
     level = parent.level + 1 if parent else 0
     name = draft.label.text
-    if draft.general:
-        raise RefusedError(f"'{name}' belongs to its parent. Move its children, or rename it first.")
     if parent and draft.id in {parent.id, *(above.id for above in ancestors(drafts, parent))}:
         raise RefusedError(f"That would be a cycle: '{parent.label.text}' is '{name}' or stands under it.")
     if level != draft.level:
@@ -78,8 +74,7 @@ def merge(drafts: Drafts, decision: Decision) -> None:
     winner = _live(drafts, decision.other, decision.other_label)
     if loser.id == winner.id:
         raise RefusedError(f"'{decision.label}' and '{decision.other_label}' are already one concept.")
-    if loser.general or winner.general:
-        raise RefusedError("A '(general)' concept cannot be merged. Move its children instead.")
+    _refuse_general(winner)
     if loser.level == winner.level:
         _pass_children(drafts, loser, winner)
     elif standing(drafts).isdisjoint(child.id for child in _children(drafts, loser)):
@@ -89,6 +84,7 @@ def merge(drafts: Drafts, decision: Decision) -> None:
             f"That would break the levels: '{loser.label.text}' is a {LEVEL_NAMES[loser.level]} with children, and "
             f"'{winner.label.text}' a {LEVEL_NAMES[winner.level]}. Move the children first."
         )
+    winner = drafts[winner.id]  # It may be one of those children.
     defined = winner if winner.definition else loser
     drafts[loser.id] = replace(loser, status="merged", reason=_credit(decision), merged_into=winner.id, parent=None)
     drafts[winner.id] = replace(
@@ -108,13 +104,13 @@ def split(drafts: Drafts, decision: Decision) -> None:
     """Takes back a merge, keeps two concepts apart, or gives a cross-listed concept a sense for each parent."""
     draft = _find(drafts, decision.subject, decision.label)
     other = _find(drafts, decision.other, decision.other_label) if decision.other else None
-    if other is None or other.id in (draft.parent, *draft.cross_listed):
-        _split_senses(drafts, _subject(drafts, decision), other, decision)
-    elif draft.id == other.id:
+    if other and draft.id == other.id:
         if decision.subject == decision.other:
             raise RefusedError(f"'{decision.label}' cannot be split from itself.")
         part = decision.subject if drafts[decision.subject].merged_into else decision.other
         _unmerge(drafts, drafts[part], decision)
+    elif other is None or other.id in (draft.parent, *cross_listings(drafts, draft)):
+        _split_senses(drafts, _subject(drafts, decision), other, decision)
 
 
 EDITS: dict[Action, Callable[[Drafts, Decision], None]] = {
@@ -147,6 +143,10 @@ def _unmerge(drafts: Drafts, part: Draft, decision: Decision) -> None:
         parent_confidence=whole.parent_confidence,
         parent_reason=f"it stays beside '{whole.label.text}', from which it was split",
     )
+    for child in _children(drafts, whole):
+        filed_under = {label_key(candidate.parent) for candidate in child.candidates}
+        if filed_under & part.names and not filed_under & drafts[whole.id].names:
+            drafts[child.id] = replace(child, parent=part.id)
 
 
 def _split_senses(drafts: Drafts, draft: Draft, only: Draft | None, decision: Decision) -> None:
@@ -188,16 +188,22 @@ def _find(drafts: Drafts, draft_id: str, label: str) -> Draft:
 def _live(drafts: Drafts, draft_id: str, label: str) -> Draft:
     draft = _find(drafts, draft_id, label)
     if draft.status == "rejected":
-        raise RefusedError(f"'{label}' is rejected. Accept it first.")
+        raise RefusedError(f"'{label}' is rejected. Accept it to bring it back.")
     return draft
 
 
 def _subject(drafts: Drafts, decision: Decision) -> Draft:
     """A decision outranks the gates, so what it is about is published."""
     draft = (_find if decision.action == "accept" else _live)(drafts, decision.subject, decision.label)
-    if not draft.published and not (draft.general and decision.action == "accept"):
+    _refuse_general(draft)
+    if not draft.published:
         drafts[draft.id] = replace(draft, status="published", reason=_credit(decision))
     return drafts[draft.id]
+
+
+def _refuse_general(draft: Draft) -> None:
+    if draft.general:
+        raise RefusedError(f"'{draft.label.text}' only fills a gap, and goes once its children are moved or rejected.")
 
 
 def _under(draft: Draft, parent: Draft | None, decision: Decision) -> Draft:
@@ -222,11 +228,11 @@ def _detach_children(drafts: Drafts, parent: Draft) -> None:
 
 def _pass_children(drafts: Drafts, old: Draft, new: Draft) -> None:
     for child in _children(drafts, old):
-        general = general_under(new)
-        # A "(general)" concept that was renamed has since become a concept of its own.
-        if child.general and drafts.setdefault(general.id, general).parent == new.id:
+        if child.general:
+            general = general_under(new)
+            drafts[general.id] = general
             drafts[child.id] = replace(child, parent=None)
-            _pass_children(drafts, child, drafts[general.id])
+            _pass_children(drafts, child, general)
         else:
             drafts[child.id] = replace(child, parent=new.id)
 

@@ -1,11 +1,11 @@
 """Finding the concept that a curator names."""
 
 from collections.abc import Callable
-from difflib import get_close_matches
 
 from graphsvc.errors import InputError
 from graphsvc.glossary.draft import Draft, Drafts, standing
 from graphsvc.language.normalise import label_key
+from graphsvc.system.names import did_you_mean
 
 
 def find_draft(drafts: Drafts, name: str) -> Draft:
@@ -29,5 +29,5 @@ def find_draft(drafts: Drafts, name: str) -> Draft:
             raise InputError(f"'{name}' could be {options}. Name one.")
         if matches:
             return matches[0]
-    nearest = get_close_matches(text, sorted(drafts[concept].label.text for concept in in_glossary), n=1)
-    raise InputError(f"No concept is named '{name}'." + (f" Did you mean '{nearest[0]}'?" if nearest else ""))
+    labels = (drafts[concept].label.text for concept in in_glossary)
+    raise InputError(f"No concept is named '{name}'.{did_you_mean(name, labels)}")

@@ -1,6 +1,5 @@
 """The baseline and the decisions, in order, give the glossary."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -37,10 +36,21 @@ def applied(drafts: Drafts, decision: Decision, advisor: Advisor) -> Drafts:
     for general in sorted((draft for draft in edited.values() if draft.general), key=lambda draft: draft.level):
         if general.parent:
             edited[general.id] = replace(general, label=general_under(edited[general.parent]).label)
-    labels = Counter(edited[concept].label.text.lower() for concept in standing(edited))
-    if repeated := sorted(label for label, count in labels.items() if count > 1):
-        raise RefusedError(f"Two concepts would have the label '{repeated[0]}'. Merge them, or rename one first.")
+    _check(edited)
     return edited
+
+
+def _check(drafts: Drafts) -> None:
+    """Cypher would stop the whole build for what is one decision's fault."""
+    labels = set()
+    for concept in map(drafts.__getitem__, sorted(standing(drafts))):
+        name = concept.label.text
+        if name.lower() in labels:
+            raise RefusedError(f"Two concepts would have the label '{name}'. Merge them, or rename one first.")
+        labels.add(name.lower())
+        above = drafts[concept.parent].level if concept.parent else -1
+        if concept.level != above + 1 or concept.status in ("merged", "split", "rejected"):
+            raise RefusedError(f"That would break the hierarchy at '{name}'.")
 
 
 def _concepts(drafts: Drafts) -> Drafts:

@@ -58,7 +58,7 @@ def apply_sheet(path: str | Path, *, who: str | None = None, workspace: Folder =
         doubts = {_case(doubt): doubt for doubt in _queue(curator)}
         for row in rows:
             if (doubt := doubts.pop(row["case"].casefold(), None)) is None:
-                log.warning("%s, line %d: '%s' is not an open case, and is passed over.", path, row.line, row["case"])
+                log.warning("%s, line %d is passed over, as its case is not open. %s", path, row.line, row["question"])
                 continue
             try:
                 decisions.append(answer_doubt(curator, doubt, row["answer"], row["why"]))

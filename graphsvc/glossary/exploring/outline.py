@@ -8,6 +8,7 @@ from pathlib import Path
 from graphsvc.errors import InputError
 from graphsvc.glossary.published import reading
 from graphsvc.language.normalise import label_key
+from graphsvc.system.names import did_you_mean
 from graphsvc.system.workspace import Workspace
 
 
@@ -39,5 +40,5 @@ def tree(
 
     tops = [b for b in branches if root == b.id or label_key(root) == label_key(b.label)] if root else children[None]
     if root and not tops:
-        raise InputError(f"No published concept is named '{root}'. Try `graphsvc search`.")
+        raise InputError(f"No published concept is named '{root}'.{did_you_mean(root, (b.label for b in branches))}")
     return list(walk(tops, depth or 4))

@@ -57,4 +57,6 @@ def _story(graph: Graph, label: str, concept: Record | None, candidates: list[st
     )
     decisions = graph.read("explore/decisions", id=concept["id"]) if concept else []
     shown = {name: value for name, value in concept.items() if name not in ("candidates", "keys")} if concept else None
+    if not concept and findings:
+        label = findings[0]["label"]  # Its pool's, by which the review queue knows it.
     return Story(label, shown, findings, graph.read("explore/evidence", uids=candidates), decisions)

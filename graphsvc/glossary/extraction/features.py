@@ -6,11 +6,19 @@ from collections import Counter
 from functools import lru_cache
 
 from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts
-from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, Word, is_listed_phrase, listed, word_kind, words
+from graphsvc.glossary.extraction.lexicon import (
+    MEMO_SIZE,
+    SCHOLARLY,
+    Word,
+    is_adjective,
+    is_listed_phrase,
+    listed,
+    word_kind,
+    words,
+)
 from graphsvc.glossary.extraction.meaning import meaning_of
 from graphsvc.glossary.extraction.phrase import Phrase
 from graphsvc.glossary.extraction.sightings import Form, Sighting
-from graphsvc.glossary.extraction.splitting import is_adjective
 from graphsvc.glossary.extraction.units import TEACHING_UNITS
 from graphsvc.language.normalise import label_words
 from graphsvc.sources.segment import Document

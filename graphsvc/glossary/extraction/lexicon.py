@@ -1,5 +1,6 @@
 """What the word lists and the backbone know of a word or a label."""
 
+import re
 from collections import defaultdict
 from enum import Enum
 from functools import cache, lru_cache
@@ -11,6 +12,7 @@ from graphsvc.system.resources import word_list
 MEMO_SIZE = 2**16
 LANGUAGES = ("de", "es", "fr")  # Besides English.
 PHRASES_BY_LEVEL = ("colleges", "departments", "areas", "topics")
+_ADJECTIVE = re.compile(r"(?:al|ic|ive|ar|ed|ous|ian|an|ile|less|ble|ent|ary|ern|civil|-)$")
 
 
 class Word(Enum):
@@ -122,3 +124,10 @@ def _field_endings() -> tuple[str, ...]:
 @cache
 def _technical_affixes() -> tuple[tuple[str, ...], tuple[str, ...]]:
     return tuple(words("technical-beginnings")), tuple(words("technical-endings"))
+
+
+def is_adjective(text: str) -> bool:
+    word = text.lower()
+    if " " in word or word.endswith("ment") or word in words("nouns") or word in words("disciplines"):
+        return False
+    return bool(_ADJECTIVE.search(word))

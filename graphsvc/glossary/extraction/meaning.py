@@ -17,7 +17,7 @@ from graphsvc.language.normalise import word_key
 QUESTIONS = ("field", "department", "topic")
 _TOPIC_SHARE = {frozenset({3}): 1, frozenset({2, 3}): 0.55}
 # Log-odds for each question that a word adds when it has no scores of its own. A rare word is a narrow one.
-_TECHNICAL_WORD, _PLAIN_WORD = (2.0, -1.0, 1.0), (-1.0, -1.0, 1.0)
+_TECHNICAL_WORD, _PLAIN_WORD = (2.0, -1.0, 1.0), (-1.3, -1.0, 1.0)
 
 
 @dataclass(frozen=True, slots=True)

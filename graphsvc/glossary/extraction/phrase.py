@@ -9,6 +9,7 @@ from graphsvc.glossary.extraction.lexicon import (
     MEMO_SIZE,
     SCHOLARLY,
     Word,
+    is_adjective,
     is_listed_phrase,
     known_levels,
     listed,
@@ -93,6 +94,8 @@ def read_phrase(text: str) -> Phrase | None:
         return None
     if not levels and (_is_ruled_out(name, every) or is_listed_phrase(name, "phrases/others")):
         return None
+    if unit and not levels and len(every) > 1 and bare.startswith(name) and is_adjective(every[-1]):
+        return None  # The adjective belongs to the unit word: a cultural center, a regional medical center.
     kinds = [word_kind(word) for word in content]
     scholarly = sum(kind in SCHOLARLY for kind in kinds) / len(kinds)
     return Phrase(surface, name, label_key(name), unit, content, levels, scholarly, Word.DISCIPLINE in kinds)

@@ -9,12 +9,12 @@ from graphsvc.glossary.extraction.lexicon import SCHOLARLY, Word, known_levels, 
 from graphsvc.glossary.extraction.phrase import LONGEST, Phrase, read_phrase
 from graphsvc.glossary.extraction.splitting import split_list
 from graphsvc.language.normalise import fold, label_words
+from graphsvc.language.sentences import split_sentences
 from graphsvc.system.resources import word_lines
 
 _LONGEST_SENTENCE = 1_500
 _MOST_WORDS = 7
 _CUES = {"firm": "research", "units": "departments", "loose": None}
-_SENTENCE_END = re.compile(r" (?=[A-Z“])(?<=[a-z)”]{2}[.!?] )(?<!Prof\. )(?<!Mrs\. )(?<!Dept\. )")
 # Every research opening holds one of these, and looking for them is ten times quicker than the patterns.
 _HINTS = (
     *("esearch", "nterest", "xpert", "peciali", "ocus", "e stud", "I study", "ork on", "orks on", "orks in"),
@@ -47,10 +47,6 @@ class Named:
     company: tuple[Phrase | None, ...] = ()  # Every item of its list.
 
 
-def sentences(text: str) -> list[str]:
-    return _SENTENCE_END.split(text)
-
-
 def may_list_topics(text: str) -> bool:
     return any(map(text.__contains__, _HINTS))
 
@@ -59,7 +55,7 @@ def topics_in(text: str) -> tuple[Named, ...]:
     if not may_list_topics(text):
         return ()
     found: list[Named] = []
-    for sentence in sentences(text):
+    for sentence in split_sentences(text):
         if len(sentence) < _LONGEST_SENTENCE and may_list_topics(sentence):
             lower = sentence.replace("İ", "I").lower()  # The one letter that grows longer in lower case.
             for kind, cue in _CUES.items():
@@ -82,7 +78,7 @@ def units_in(text: str) -> tuple[Named, ...]:
     # Each pattern is tried only where a word that it needs is present.
     patterns = [pattern for pattern, needs in _UNIT_PATTERNS if needs in text]
     found = []
-    for sentence in sentences(text) if any(pattern.search(text) for pattern in patterns) else ():
+    for sentence in split_sentences(text) if any(pattern.search(text) for pattern in patterns) else ():
         for match in (match for pattern in patterns for match in pattern.finditer(sentence)):
             phrase = read_phrase(match[0]) if match.re is _TRAILING_UNIT else _unit(match[0][:LONGEST])
             if (

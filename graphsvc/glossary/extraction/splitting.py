@@ -2,7 +2,7 @@
 
 import re
 
-from graphsvc.glossary.extraction.lexicon import Word, known_levels, word_kind, words
+from graphsvc.glossary.extraction.lexicon import Word, is_adjective, known_levels, word_kind
 from graphsvc.glossary.extraction.phrase import LONGEST, read_phrase
 from graphsvc.glossary.extraction.units import NUMBERED_UNIT
 from graphsvc.language.normalise import label_words, strip_unit
@@ -12,7 +12,6 @@ _STRONG_SEPARATOR = re.compile(r"\s*[;|•·»›]\s*|\s/+\s|\s>\s")
 _COMMA = re.compile(r",\s+(?![^()\[\]]*[)\]])")
 _AND = re.compile(r"\s(?:and|&|or|und|y|et)\s")
 _OPENING_AND = re.compile(r"^(?:and|&|or|und|y|et)\s")
-_ADJECTIVE = re.compile(r"(?:al|ic|ive|ar|ed|ous|ian|an|ile|less|ble|ent|ary|ern|civil|-)$")
 
 
 def split_lead(text: str) -> tuple[str, str]:
@@ -79,13 +78,6 @@ def _stands_alone(text: str, beside: str) -> bool:
     if len(others) > 1 and (kind == Word.GENERIC or known_levels(f"{text} {others[-1]}")):
         return False
     return bool(known_levels(text)) or kind == Word.DISCIPLINE or (len(others) == 1 and bool(known_levels(beside)))
-
-
-def is_adjective(text: str) -> bool:
-    word = text.lower()
-    if " " in word or word.endswith("ment") or word in words("nouns") or word in words("disciplines"):
-        return False
-    return bool(_ADJECTIVE.search(word))
 
 
 def _is_a_list(text: str, parts: list[str]) -> bool:

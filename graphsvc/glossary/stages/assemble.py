@@ -49,11 +49,22 @@ def _relate(tree: Drafts, embed: Embed) -> None:
 
 
 def _match(tree: Drafts, reference: Vocabulary, embed: Embed) -> None:
-    concepts = [draft for draft in map(tree.__getitem__, sorted(standing(tree))) if not draft.general]
+    """Terms that are held back are matched too, in case a curator accepts them, but they claim no concept's match."""
+    ids = standing(tree)
+    claimed = _add_matches(tree, [d for d in tree.values() if d.id in ids and not d.general], reference, embed, set())
+    held = [draft for draft in tree.values() if draft.id not in ids and draft.status in ("review", "dropped")]
+    _add_matches(tree, held, reference, embed, claimed)
+
+
+def _add_matches(
+    tree: Drafts, concepts: Sequence[Draft], reference: Vocabulary, embed: Embed, claimed: set[str]
+) -> set[str]:
     labels = {draft.id: [label.text for label in (draft.label, *draft.alt_labels)] for draft in concepts}
     above = {draft.id: [ancestor.label.text for ancestor in ancestors(tree, draft)] for draft in concepts}
-    for key, matches in match_concepts(labels, reference, above, embed).items():
-        tree[key] = replace(tree[key], matches=tree[key].matches + matches)
+    found = match_concepts(labels, reference, above, embed)
+    for key, matches in found.items():
+        tree[key] = replace(tree[key], matches=(*tree[key].matches, *(m for m in matches if m.iri not in claimed)))
+    return {match.iri for matches in found.values() for match in matches if match.relation == "exact"}
 
 
 def _with_backbone(drafts: Drafts) -> Drafts:

@@ -15,6 +15,7 @@ from graphsvc.system.ids import content_id
 
 QUOTES = 3
 SIBLINGS = 6
+PROSE_WORDS = 12
 NAMED_UNIT_VOTES = 3
 MENU_PRESENCE = 0.5
 # A term's key, to the sentences that may define it, each with its page.
@@ -110,6 +111,7 @@ def _candidate(candidate_id: str, supports: list[Support]) -> Candidate:
             Quote(s.page.institution, s.page.address, masked_identifiers(s.mention.text)) for s in supports[:QUOTES]
         ),
         siblings=tuple(label for label in surest.siblings if label != surest.mention.label)[:SIBLINGS],
+        in_passing=all(len(m.text.split()) > len(m.surface.split()) + PROSE_WORDS for m in mentions),
     )
 
 

@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from graphsvc.glossary.draft import Draft
+from graphsvc.glossary.extraction.lexicon import is_adjective
 from graphsvc.glossary.finding import Finding
 from graphsvc.glossary.settings import GlossarySettings
 from graphsvc.glossary.verification import ENTAILMENT, entails
 from graphsvc.language.normalise import label_key
+from graphsvc.language.senses import listed_senses
 from graphsvc.language.vocabulary import backbone
 from graphsvc.llm import Model
 from graphsvc.system.resources import word_lines
@@ -21,7 +23,6 @@ MAX_WORDS = 12
 MIN_PRESENCE = 0.5
 FORBIDDEN = "forbidden by the settings"
 DOUBTFUL = "doubtful"
-_ADJECTIVE = re.compile(r"[a-z/-]+(?:ic|iac|ical|ional|ural|ental|ive|ous|ular|ible|scale)")
 
 
 def validate(
@@ -30,10 +31,13 @@ def validate(
     """For each draft its findings, the vote last."""
     forbidden, allowed = (set(map(label_key, labels)) for labels in (settings.forbid, settings.allow))
     with_children = {label_key(c.parent) for draft in drafts if draft.level for c in draft.candidates}
+    sure = {name for draft in drafts if draft.confidence >= settings.min_confidence for name in draft.names}
     entailments = _model_findings(drafts, model) if model else {}
     ballots = []
     for draft in drafts:
-        rule = _rule_finding(draft, forbidden, 0 if draft.names & allowed else settings.min_confidence)
+        # An everyday word such as "stress" reads as no field, unless it is a known term and stands under a sure one.
+        filed = draft.key in listed_senses() and any(label_key(c.parent) in sure for c in draft.candidates)
+        rule = _rule_finding(draft, forbidden, 0 if draft.names & allowed else settings.min_confidence / (1 + filed))
         if rule.passed and not draft.names & allowed and (warning := _warning(draft, with_children)):
             rule = Finding(draft, "rule", False, DOUBTFUL, warning)
         web = _web_finding(draft, lookups.get(draft.label.text))
@@ -75,7 +79,7 @@ def _warning(draft: Draft, with_children: set[str]) -> str | None:
     stray = draft.level == 0 and with_children.isdisjoint(draft.names) and draft.evidence_count < 3
     if stray and not any(entry.level == 0 for entry in known):
         return "an unusual college, with no department on any page"
-    if not known and _ADJECTIVE.fullmatch(label):
+    if not known and draft.label.language == "en" and label.islower() and is_adjective(label):
         return "an adjective alone"
     if not known and re.search("|".join(word_lines("gates/not-in-labels")), label):
         return "reads as a body, an event or a slogan"

@@ -32,6 +32,14 @@ class Page(Graphsvc):
     evidence = RelationshipTo("Evidence", "CONTAINS")
 
 
+class SetAside(Graphsvc):
+    """A page that cannot be used."""
+
+    institution = StringProperty()
+    file = StringProperty(required=True)
+    reason = StringProperty(required=True)
+
+
 class Evidence(Graphsvc):
     institution = StringProperty(required=True)
     page = StringProperty(required=True)

@@ -17,12 +17,14 @@ class Name:
     vocabulary: int
     concept: str  # The key of its preferred label.
     kind: str
+    loose: bool = False  # An alternative label in a vocabulary that uses them as keywords.
 
 
 def known_names(forms: Sequence[Form], vocabularies: Sequence[Vocabulary]) -> dict[str, list[Name]]:
     """For each key, the concept that it names in each vocabulary. A name of several concepts says nothing."""
     names = defaultdict(list)
     for number, vocabulary in enumerate(vocabularies):
+        keywords = _has_keywords(vocabulary)
         for form in forms:
             key = form.key if form.qualifier else " ".join(form.words)
             entries = vocabulary.find(form.label if key == form.key else key)
@@ -32,7 +34,8 @@ def known_names(forms: Sequence[Form], vocabularies: Sequence[Vocabulary]) -> di
             if key in concepts:
                 names[form.key].append(Name(number, key, PREFERRED))
             elif len(concepts) == 1:
-                names[form.key].append(Name(number, concepts.pop(), _kind(key, entries[0])))
+                kind = _kind(key, entries[0])
+                names[form.key].append(Name(number, concepts.pop(), kind, keywords and kind == SYNONYM))
     return dict(names)
 
 
@@ -42,13 +45,19 @@ def synonym_links(names: dict[str, list[Name]]) -> Iterator[Link]:
     concepts = defaultdict(list)
     for key, known in names.items():
         for name in known:
-            if (
-                name.kind != ACRONYM
-            ):  # It may stand for something else here, so it is weighed with its other expansions.
-                concepts[name.concept].append((kinds.index(name.kind), key))
+            # An acronym may stand for something else here, so it is weighed with its other expansions.
+            if name.kind != ACRONYM:
+                concepts[name.concept].append((name.loose, kinds.index(name.kind), key))
     for named in concepts.values():
-        (_, best), *others = sorted(named)
-        yield from (Link(key, best, kinds[kind], 0.9) for kind, key in others if kind and key != best)
+        (_, best_kind, best), *others = sorted(named)
+        for loose, kind, key in others:
+            if kind and key != best and not (loose and best_kind):
+                yield Link(key, best, kinds[kind], 0.4 if loose else 0.9)
+
+
+def _has_keywords(vocabulary: Vocabulary) -> bool:
+    """Few concepts have four true synonyms. Where many list as many, the labels are related and narrower terms."""
+    return sum(len(entry.alt_labels) > 3 for entry in vocabulary) > 2 + len(vocabulary) / 10
 
 
 def _kind(key: str, entry: Entry) -> str:

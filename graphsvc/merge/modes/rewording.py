@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from graphsvc.language.secrets import find_secrets
 from graphsvc.llm import Model, Question, Task
 from graphsvc.merge.modes.sameness import Agreement, Holders, check_same, fixed_words
+from graphsvc.system.chunks import chunked
 
 GROUP_SIZE = 30
 
@@ -54,7 +55,6 @@ def _groups(holders: Holders, agreement: Agreement) -> Iterator[list[str]]:
         if not find_secrets(sentence):
             alike[tuple(fixed_words(sentence))].append(sentence)
     for sentences in alike.values():
-        for first in range(0, len(sentences), GROUP_SIZE):
-            group = sentences[first : first + GROUP_SIZE]
+        for group in chunked(sentences, GROUP_SIZE):
             if len({frozenset(holders[sentence]) for sentence in group}) > 1:
                 yield group

@@ -31,7 +31,7 @@ def tag_modes(
 ) -> list[Member]:
     roles = [role_of(mode, role_map) for mode in modes]
     if esco:
-        from graphsvc.merge.modes.vectors import cached_embedding
+        from graphsvc.language.placement.vectors import cached_embedding
 
         classification = read_esco(esco, Cache(workspace.folder("cache") / "esco.sqlite"))
         embed = cached_embedding(workspace)

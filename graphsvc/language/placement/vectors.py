@@ -7,9 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from graphsvc.language.embeddings import DIMENSIONS, REVISION, Vectors, embed
-from graphsvc.language.placement import Embed
-from graphsvc.language.placement.meaning import plain
-from graphsvc.language.vocabulary import backbone
+from graphsvc.language.placement.bridge import landmarks
+from graphsvc.language.placement.meaning import Embed, plain
 from graphsvc.system.cache import Cache
 from graphsvc.system.downloads import cache_folder
 from graphsvc.system.workspace import Workspace
@@ -42,4 +41,4 @@ def _through_cache(texts: set[str], folder: Path) -> dict[str, bytes]:
 
 @cache
 def _backbone_texts() -> frozenset[str]:
-    return frozenset(plain(entry.label) for entry in backbone())
+    return frozenset(plain(entry.label) for entry in landmarks())
