@@ -48,8 +48,10 @@ def _by_parent(draft: Draft, named: Mapping[str, Draft]) -> dict[str, list[Candi
     filed = defaultdict(list)
     for candidate in draft.candidates:
         parent = named.get(label_key(candidate.parent))
-        # One department in two colleges is cross-listed, whatever the colleges.
-        if parent and parent.id != draft.id and not (candidate.named_unit and parent.level == 0):
+        # A department's name has its usual sense in whatever college it stands, so it is its own context.
+        if candidate.named_unit or (parent and parent.level == 0 and candidate.level_votes[1]):
+            filed[draft.key].append(candidate)
+        elif parent and parent.id != draft.id:
             filed[parent.key].append(candidate)
     return dict(sorted(filed.items()))
 
