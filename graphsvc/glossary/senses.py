@@ -45,6 +45,7 @@ def split_senses(
         return {}
     finder = SenseFinder(embed)
     distinct = {label: _one_a_parent(own) for label, own in uses.items()}
+    finder.read_ahead(distinct)
     senses = {label: finder.senses(label, own) for label, own in distinct.items()}
     if model:
         # A split is always put to the model, for its glosses.

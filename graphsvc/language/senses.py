@@ -59,6 +59,12 @@ class SenseFinder:
         self._listing = listed_senses() if listing is None else listing
         self._disciplines = Disciplines(embed)
 
+    def read_ahead(self, uses: Mapping[str, Sequence[Use]]) -> None:
+        """One large call fills the embedding's cache several times faster than many small ones."""
+        every = [(label, use) for label, own in uses.items() for use in own]
+        self._disciplines.of([name for _, use in every for name in (use.parent, *use.ancestors, *use.siblings)])
+        self._embed([_phrase(label, use) for label, use in every])
+
     def senses(self, label: str, uses: Sequence[Use]) -> list[Sense]:
         """`uses` has each parent once."""
         # A college of arts and sciences houses every sense, so it cannot show one.
@@ -98,7 +104,7 @@ class SenseFinder:
 
     def _readings(self, label: str, uses: Sequence[Use]) -> list[_Reading]:
         parents = label_vectors([use.parent for use in uses], self._embed)
-        phrases = self._embed([f"{plain(use.parent)} {plain(label)}" for use in uses])
+        phrases = self._embed([_phrase(label, use) for use in uses])
         disciplines = [self._discipline(use) for use in uses]
         return [
             _Reading(use, discipline, parent, phrase, self._fits(label, discipline))
@@ -129,6 +135,10 @@ class SenseFinder:
             return -4.5
         # A word that all but names a field (mitochondria, composites) is a term of art.
         return 4 * (0.55 - self._disciplines.nearness(label))
+
+
+def _phrase(label: str, use: Use) -> str:
+    return f"{plain(use.parent)} {plain(label)}"
 
 
 def _evidence(one: _Reading, other: _Reading) -> float:

@@ -72,6 +72,8 @@ def test_adjectives_bodies_slogans_and_stray_colleges_are_doubtful():
         "pelagic",
         "national society of optics",
         "better soils for a greener future",
+        "geology with chemistry",
+        "soil mapping using drones",
         "logic",
         "science and society",
     ]
@@ -91,6 +93,14 @@ def test_an_everyday_word_that_is_a_known_term_needs_less_confidence_under_a_sur
     ]
     ballots = validate([*filed, draft("psychology", 1)], DEFAULTS, {}, None)
     assert [ballot[-1].passed for ballot in ballots] == [True, False, False, True]
+
+
+def test_a_lone_unknown_phrase_needs_more_confidence():
+    drafts = [
+        draft(label, 2, candidate(label, 2, evidence=evidence), confidence=0.65)
+        for label, evidence in (("moss genomics", 1), ("fern genomics", 2), ("number theory", 1))
+    ]
+    assert [ballot[-1].passed for ballot in validate(drafts, DEFAULTS, {}, None)] == [False, True, True]
 
 
 def test_each_institution_has_one_vote_on_the_level():

@@ -12,7 +12,7 @@ from graphsvc.system.resources import word_list
 MEMO_SIZE = 2**16
 LANGUAGES = ("de", "es", "fr")  # Besides English.
 PHRASES_BY_LEVEL = ("colleges", "departments", "areas", "topics")
-_ADJECTIVE = re.compile(r"(?:al|ic|ive|ar|ed|ous|ian|an|ile|less|ble|ent|ary|ern|civil|-)$")
+_ADJECTIVE = re.compile(r"(?:al|ic|ive|ar|ed|ous|ian|an|ile|less|ble|ent|ary|ern|iac|scale|civil|-)$")
 
 
 class Word(Enum):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_WORDS = 12
 MIN_PRESENCE = 0.5
+LONE_MARGIN = 0.5  # Takes a confidence of 0.6 to 0.72, and leaves 0 and 1 as they are.
 FORBIDDEN = "forbidden by the settings"
 DOUBTFUL = "doubtful"
 
@@ -35,9 +36,8 @@ def validate(
     entailments = _model_findings(drafts, model) if model else {}
     ballots = []
     for draft in drafts:
-        # An everyday word such as "stress" reads as no field, unless it is a known term and stands under a sure one.
-        filed = draft.key in listed_senses() and any(label_key(c.parent) in sure for c in draft.candidates)
-        rule = _rule_finding(draft, forbidden, 0 if draft.names & allowed else settings.min_confidence / (1 + filed))
+        needed = 0 if draft.names & allowed else _confidence_needed(draft, settings.min_confidence, sure)
+        rule = _rule_finding(draft, forbidden, needed)
         if rule.passed and not draft.names & allowed and (warning := _warning(draft, with_children)):
             rule = Finding(draft, "rule", False, DOUBTFUL, warning)
         web = _web_finding(draft, lookups.get(draft.label.text))
@@ -79,11 +79,24 @@ def _warning(draft: Draft, with_children: set[str]) -> str | None:
     stray = draft.level == 0 and with_children.isdisjoint(draft.names) and draft.evidence_count < 3
     if stray and not any(entry.level == 0 for entry in known):
         return "an unusual college, with no department on any page"
-    if not known and draft.label.language == "en" and label.islower() and is_adjective(label):
+    if known:
+        return None
+    if draft.label.language == "en" and label.islower() and is_adjective(label):
         return "an adjective alone"
-    if not known and re.search("|".join(word_lines("gates/not-in-labels")), label):
-        return "reads as a body, an event or a slogan"
+    if re.search("|".join(word_lines("gates/not-in-labels")), label):
+        return "reads as a body, a project or a slogan"
+    if " with " in label and all(map(backbone().find, label.split(" with "))):
+        return "reads as a degree in two subjects"
     return None
+
+
+def _confidence_needed(draft: Draft, least: float, sure: set[str]) -> float:
+    # An everyday word such as "stress" reads as no field, unless it is a known term and stands under a sure one.
+    if draft.key in listed_senses() and any(label_key(candidate.parent) in sure for candidate in draft.candidates):
+        return least / 2
+    # Most mistakes are phrases that one block has and no list knows.
+    lone = draft.evidence_count == 1 and not backbone().find(draft.label.text)
+    return least + LONE_MARGIN * least * (1 - least) if lone else least
 
 
 def _web_finding(draft: Draft, lookup: "Lookup | None") -> Finding:
