@@ -5,6 +5,7 @@ CALL () {
   UNION
   UNWIND $keys AS key
   MATCH (n:Graphsvc {key: key, workspace: $workspace})
+  USING INDEX SEEK n:Graphsvc(key)
   UNWIND [n] + [(n)-[:SUPPORTS]->(c) | c] AS c
   RETURN c
 }
