@@ -21,6 +21,7 @@ services:
         default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none';
         object-src 'none'; frame-ancestors 'none'; connect-src 'self' ws://127.0.0.1:*
       NEO4J_db_tx__log_preallocate: "false"
+      NEO4J_internal_dbms_tx__log_fail__on__corrupted__log__files: "false"
       NEO4J_db_tx__log_rotation_size: 32m
       NEO4J_db_tx__log_rotation_retention__policy: 64M size
     healthcheck:

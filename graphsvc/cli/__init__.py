@@ -88,6 +88,7 @@ def cli() -> None:
     log.handlers = [_Messages()]
     log.setLevel(logging.INFO)
     log.propagate = False
+    logging.getLogger("neo4j").setLevel(logging.ERROR)  # The driver warns of each retry.
 
 
 def main() -> None:

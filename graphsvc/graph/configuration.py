@@ -21,6 +21,9 @@ FIXED_SETTINGS = {
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.size": "32m",
     "db.tx_log.rotation.retention_policy": "64M size",
+    # A full disk tears the log's last entry, which never committed. Neo4j then keeps that part in an archive and
+    # starts, where by default it would refuse to start again.
+    "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
     "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
 }
 _HASH_ROUNDS = 1024

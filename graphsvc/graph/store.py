@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import neo4j
-from neo4j.exceptions import AuthError, DriverError, Neo4jError
+from neo4j.exceptions import AuthError, DatabaseError, DatabaseUnavailable, DriverError, Neo4jError
 
 from graphsvc.errors import GraphsvcError, ServerError
 from graphsvc.graph import batches
@@ -114,6 +114,11 @@ def _explained(error: Neo4jError | DriverError, address: Address) -> ServerError
         return ServerError(f"Neo4j at {address.uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD.")
     if isinstance(error, Neo4jError) and "OutOfMemory" in (error.code or ""):
         return ServerError("Neo4j ran out of memory. Raise heap_mb under [server], then run `graphsvc db stop`.")
+    if isinstance(error, DatabaseError | DatabaseUnavailable):
+        return ServerError(
+            f"Neo4j at {address.uri} failed: {error.message} If its disk is full, free some space. Then restart it "
+            "(for the local server, `graphsvc db stop`) and run the command again. The last glossary is whole."
+        )
     if isinstance(error, Neo4jError):
         return ServerError(f"Neo4j at {address.uri} refused the work: {error.message} The last glossary is whole.")
     return ServerError(

@@ -36,7 +36,7 @@ def local(tmp_path, monkeypatch):
     stop_server(workspace)
 
 
-def test_one_private_server_serves_two_commands_and_survives_a_kill_and_a_move(local, tmp_path, cli):
+def test_one_private_server_serves_two_commands_and_survives_a_kill_a_torn_log_and_a_move(local, tmp_path, cli):
     # One story, since each start takes seconds.
     command = [sys.executable, "-m", "graphsvc", "db", "start", "--json"]
     starts = [subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) for _ in range(2)]
@@ -65,6 +65,8 @@ def test_one_private_server_serves_two_commands_and_survives_a_kill_and_a_move(l
 
     processes.end(process.pid, gently=False)
     assert not server_status(local).running
+    with (local.root / "server/data/transactions/neo4j/neostore.transaction.db.0").open("ab") as log:
+        log.write(bytes(64) + b"the torn end that a full disk leaves")
     moved = local.root.rename(tmp_path / "moved")
     try:
         assert run_query("MATCH (c:Concept) RETURN c.id", workspace=moved).rows == [("kept",)]

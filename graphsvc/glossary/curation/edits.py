@@ -125,14 +125,16 @@ EDITS: dict[Action, Callable[[Drafts, Decision], None]] = {
 
 def _unmerge(drafts: Drafts, part: Draft, decision: Decision) -> None:
     whole = survivor(drafts, part)
-    step = part
-    while step.merged_into:
-        step = drafts[step.merged_into]
-        drafts[step.id] = replace(
-            step,
-            candidates=tuple(candidate for candidate in step.candidates if candidate not in part.candidates),
-            aliases=tuple(alias for alias in step.aliases if alias not in (part.label, *part.aliases)),
+    holders = [drafts[part.merged_into or part.id]]
+    for holder in holders:
+        drafts[holder.id] = replace(
+            holder,
+            candidates=tuple(candidate for candidate in holder.candidates if candidate not in part.candidates),
+            aliases=tuple(alias for alias in holder.aliases if alias not in (part.label, *part.aliases)),
         )
+        # The label has gone on with its concept, into a later merge or into senses.
+        heirs = (d for d in drafts.values() if d.id == holder.merged_into or d.split_from == holder.id)
+        holders += [heir for heir in heirs if heir.id not in {part.id, *(seen.id for seen in holders)}]
     drafts[part.id] = replace(
         part,
         status="published",
