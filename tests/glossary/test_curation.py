@@ -10,7 +10,9 @@ from graphsvc.errors import InputError
 from graphsvc.glossary.building import build
 from graphsvc.glossary.curation.curator import curating, decide, list_decisions, undo
 from graphsvc.glossary.curation.review import review_queue
+from graphsvc.glossary.draft import concept_id
 from graphsvc.glossary.exploring.state import status
+from graphsvc.glossary.exploring.story import why
 from graphsvc.glossary.invariants import check_graph
 from graphsvc.glossary.published import load_scheme
 from graphsvc.publish.export import write_export
@@ -220,3 +222,11 @@ def test_importing_an_older_file_revives_no_undone_decision(built, cli, tmp_path
     undo()
     cli("decisions", "import", tmp_path / "old.jsonl")
     assert load_scheme() == built.scheme
+
+
+def test_a_term_cannot_be_accepted_under_a_label_that_a_rename_has_taken(workspace, pages):
+    build(pages, min_institutions=2)
+    held = why("cosmology")[0].label
+    decide("rename", "physics", held)
+    with pytest.raises(InputError, match="Two concepts would have the label"):
+        decide("accept", concept_id(held))
