@@ -4,6 +4,7 @@ import getpass
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from graphsvc.glossary.curation.decision import Action, Decision, read_decisions
 from graphsvc.glossary.curation.edits import RefusedError, cross_listings
 from graphsvc.glossary.curation.naming import find_draft
 from graphsvc.glossary.curation.replay import applied, replay
-from graphsvc.glossary.draft import Draft, standing, survivor
+from graphsvc.glossary.draft import Draft, Drafts, standing, survivor
 from graphsvc.glossary.published import no_glossary, reading
 from graphsvc.glossary.publishing import publish, sole_writer
 from graphsvc.graph.store import Graph, connect
@@ -90,12 +91,14 @@ class Curator:
         return changed
 
     def save(self) -> None:
-        self._replay()
         publish(self._workspace, self._graph, self.baseline, self.curated, self.decisions)
 
     def _replay(self) -> None:
         self.curated = replay(self.baseline.drafts, self.decisions if self.baseline.drafts else (), self._advisor)
-        self._drafts = self.curated.drafts
+
+    @property
+    def _drafts(self) -> Drafts:
+        return self.curated.drafts
 
     def _find(self, name: str) -> Draft:
         if not self._drafts:
@@ -124,7 +127,8 @@ class Curator:
         return Decision.model_validate(fields | {"id": f"d{content_id(fields)[:8]}"})
 
     def _apply(self, decision: Decision) -> None:
-        before, self._drafts = self._drafts, applied(self._drafts, decision, self._advisor)
+        before = self._drafts
+        self.curated = replace(self.curated, drafts=applied(before, decision, self._advisor))
         if decision.action in ("accept", "reject"):
             for draft in map(self._drafts.__getitem__, sorted(standing(self._drafts))):
                 if draft.parent and draft.published and draft.parent != before[draft.id].parent:

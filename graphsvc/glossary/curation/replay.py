@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from graphsvc.glossary.advisor import Advisor
 from graphsvc.glossary.curation.decision import Decision
@@ -13,8 +14,12 @@ from graphsvc.glossary.parents import connect_drafts
 @dataclass(frozen=True)
 class Curated:
     drafts: Drafts
-    concepts: Drafts  # The drafts that stand in the glossary, with only the links that hold among them.
     problems: dict[str, str]  # By decision id: why it does not apply.
+
+    @cached_property
+    def concepts(self) -> Drafts:
+        """The drafts that stand in the glossary, with only the links that hold among them."""
+        return _concepts(self.drafts)
 
 
 def replay(baseline: Iterable[Draft], decisions: Iterable[Decision], advisor: Advisor) -> Curated:
@@ -26,7 +31,7 @@ def replay(baseline: Iterable[Draft], decisions: Iterable[Decision], advisor: Ad
                 drafts = applied(drafts, decision, advisor)
             except RefusedError as refusal:
                 problems[decision.id] = str(refusal)
-    return Curated(drafts, _concepts(drafts), problems)
+    return Curated(drafts, problems)
 
 
 def applied(drafts: Drafts, decision: Decision, advisor: Advisor) -> Drafts:
