@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import orjson
 from pydantic import TypeAdapter
 
+from graphsvc.glossary.extraction import extract_pages
 from graphsvc.glossary.memo import Memo
 from graphsvc.glossary.mention import PageTerms
 from graphsvc.glossary.stages.ingest import StoredPage
@@ -48,8 +49,6 @@ def page_results(
 def _extracted(
     pages: Sequence[StoredPage], workspace: Workspace, model: Model | None, workers: Workers
 ) -> Iterator[tuple[StoredPage, Result]]:
-    from graphsvc.glossary.extraction import extract_pages
-
     snapshots = Snapshots(workspace)
     bodies = (page.load(snapshots) for page in pages)
     results = extract_pages(bodies, model=model, workers=workers.count, scheduler=workers.scheduler)

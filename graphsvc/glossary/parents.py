@@ -38,7 +38,7 @@ class Filing:
 
 def connect_drafts(drafts: Drafts, advisor: Advisor) -> None:
     """Gives a parent to each published draft, or ancestor of one, that lacks it."""
-    tops = {(ancestors(drafts, draft) or [draft])[-1].id for draft in drafts.values() if draft.published}
+    tops = {_top(drafts, draft).id for draft in drafts.values() if draft.published}
     for level in LEVELS[1:]:
         if loose := [drafts[top] for top in sorted(tops) if drafts[top].level == level]:
             Parents(drafts, level, advisor).assign(loose)
@@ -47,6 +47,10 @@ def connect_drafts(drafts: Drafts, advisor: Advisor) -> None:
 def can_be_parent(draft: Draft) -> bool:
     """A term that a gate held back may still be an ancestor, if the backbone knows it."""
     return draft.status in ("published", "latent") or (bool(draft.entry) and draft.status in ("review", "dropped"))
+
+
+def _top(drafts: Drafts, draft: Draft) -> Draft:
+    return (ancestors(drafts, draft) or [draft])[-1]
 
 
 class Parents:
@@ -78,7 +82,7 @@ class Parents:
             self._by_meaning(unplaced, [self._scope(filings[draft.id]) for draft in unplaced])
 
     def _rooted(self, draft: Draft) -> bool:
-        return can_be_parent(draft) and (ancestors(self._drafts, draft) or [draft])[-1].level == 0
+        return can_be_parent(draft) and _top(self._drafts, draft).level == 0
 
     def _fits(self, pairs: Sequence[tuple[Draft, Draft]]) -> dict[tuple[str, str], float]:
         """The embeddings know English only, so in other languages the pages are taken at their word."""
@@ -88,7 +92,7 @@ class Parents:
         return {(draft.id, parent.id): fits.get((draft.id, parent.id), UNJUDGED) for draft, parent in pairs}
 
     def _filings(self, draft: Draft) -> list[Filing]:
-        """Each institution's one vote is shared among the parents that its pages show."""
+        """An institution gives one vote to the parent that its pages show most, and less to the others."""
         shares: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         firm = set()
         for candidate in draft.candidates:

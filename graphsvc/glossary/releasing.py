@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +24,7 @@ from graphsvc.graph.store import Graph
 from graphsvc.publish.release import write_release
 from graphsvc.publish.scheme import Doubt, Scheme, StageCount
 from graphsvc.sources.snapshots import Snapshots
-from graphsvc.system.files import read_bytes
+from graphsvc.system.files import file_sha256
 from graphsvc.system.resources import PROMPTS
 
 
@@ -75,7 +74,7 @@ def _counted(assembly: Step, curated: Curated) -> Step:
 
 def _manifest_record(pipeline: Pipeline, publishing: dict[str, Any], decisions: int) -> dict[str, object]:
     model = pipeline.model
-    references = {reference.name: _sha256(reference) for reference in pipeline.settings.references}
+    references = {reference.name: file_sha256(reference) for reference in pipeline.settings.references}
     return {
         "settings": pipeline.settings.model_dump() | publishing | {"references": references},
         "thresholds": asdict(pipeline.thresholds),
@@ -85,12 +84,8 @@ def _manifest_record(pipeline: Pipeline, publishing: dict[str, Any], decisions: 
             "sha256": sorted([page.institution, page.file, page.sha256] for page in pipeline.pages),
         },
         "decisions": decisions,
-        "prompts": {path.stem: _sha256(path) for path in sorted((PROMPTS / "glossary").glob("*.toml"))},
+        "prompts": {path.stem: file_sha256(path) for path in sorted((PROMPTS / "glossary").glob("*.toml"))},
         "model": asdict(model.usage) if model else None,
         "set_aside": sorted(map(asdict, pipeline.set_aside), key=lambda page: tuple(page.values())),
         "complete": not pipeline.set_aside and not (model and model.unanswered),
     }
-
-
-def _sha256(path: Path) -> str:
-    return sha256(read_bytes(path)).hexdigest()

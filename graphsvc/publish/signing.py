@@ -47,9 +47,7 @@ def fingerprint(key: Ed25519PublicKey) -> str:
 
 
 def _create(private: Path, workspace: Workspace) -> None:
-    from filelock import FileLock
-
-    with FileLock(workspace.folder("locks") / "signing-key"):
+    with workspace.lock("signing-key"):
         if not private.exists():
             key = Ed25519PrivateKey.generate()
             pem = key.private_bytes(_PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from uuid import uuid4
 
 from graphsvc.errors import GraphsvcError, InputError
+from graphsvc.system.chunks import chunked
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +39,7 @@ def map_chunks(
     """The results of `function` on each chunk of `items`, in order. Chunks are the same for any number of workers."""
     if workers is not None and workers < 1:
         raise InputError(f"The number of workers must be 1 or more, not {workers}.")
-    remaining = iter(items)
-    chunks = iter(lambda: list(islice(remaining, chunk_size)), [])
+    chunks = chunked(items, chunk_size)
     tasks: Iterator[Callable[[], list[Result]]] = (partial(function, chunk) for chunk in chunks)
     for results in _on_cluster(tasks, scheduler) if scheduler else _on_this_machine(tasks, workers):
         yield from results

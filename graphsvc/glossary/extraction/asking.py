@@ -1,7 +1,6 @@
 """Putting a page's doubtful excerpts to a language model."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -13,6 +12,7 @@ from graphsvc.glossary.mention import PageTerms
 from graphsvc.language.normalise import label_words
 from graphsvc.llm import Model, Task
 from graphsvc.sources.page import SetAside
+from graphsvc.system.chunks import chunked
 
 _PAGES_AT_ONCE = 1_000
 
@@ -40,8 +40,7 @@ EXTRACT = Task("glossary/extract", Answer, check)
 
 
 def with_answers(drafts: Iterable[Draft | SetAside], model: Model) -> Iterator[PageTerms | SetAside]:
-    remaining = iter(drafts)
-    while group := list(islice(remaining, _PAGES_AT_ONCE)):
+    for group in chunked(drafts, _PAGES_AT_ONCE):
         asked = [_doubtful(draft, model) if isinstance(draft, Draft) else [] for draft in group]
         questions = [
             _question(draft.terms, excerpt)

@@ -5,7 +5,6 @@ import zlib
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ import orjson
 from graphsvc.errors import InputError
 from graphsvc.language.vocabulary import Entry, Vocabulary
 from graphsvc.system.cache import Cache
-from graphsvc.system.files import read_bytes, read_text
+from graphsvc.system.files import file_sha256, read_text
 from graphsvc.system.ids import content_id
 from graphsvc.system.tables import Row, parse_table
 
@@ -38,7 +37,7 @@ class Esco:
 
 def read_esco(folder: Path, cache: Cache) -> Esco:
     files = {name: _find(folder, name) for name in _COLUMNS}
-    key = content_id(_FORMAT, [sha256(read_bytes(file)).hexdigest() for file in files.values()])
+    key = content_id(_FORMAT, [file_sha256(file) for file in files.values()])
     if not (stored := cache.get([key]).get(key)):
         stored = orjson.dumps(_digest(*(_rows(file, _COLUMNS[name]) for name, file in files.items())))
         cache.put({key: stored})
