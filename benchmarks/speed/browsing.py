@@ -51,17 +51,18 @@ def timed_in_browser(workspace: Path) -> Iterator[Row]:
             labels = [leaves.pop().label.text for _ in range(_ROUNDS)]
             texts = [text for one in labels for text in (one[:1], one[:4], one, one[:3] + one[4:])]
             yield from _rows("search", [page.evaluate(_SEARCH, text) for text in texts], 0.1)
+            page.evaluate(_SEARCH, "")
             seconds = []
             for number in range(_ROUNDS):
                 for action, other in {
-                    "rename": f"renamed field {number}",
+                    "rename": f"renamed {leaves[-2].id} field",
                     "define": "A definition.",
                     "move": departments[number].id,
                     "merge": leaves.pop().id,
                     "reject": "",
                     "add": departments[number].id,
                 }.items():
-                    name = f"added field {number}" if action == "add" else leaves.pop().id
+                    name = f"added {leaves.pop().id} field" if action == "add" else leaves.pop().id
                     page.evaluate("(id) => go(['browse', id])", name)
                     seconds.append(page.evaluate(_DECIDE, {"action": action, "name": name, "other": other}))
             yield from _rows("a decision", seconds, 0.5)

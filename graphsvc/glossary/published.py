@@ -52,7 +52,7 @@ def scheme_of(
 ) -> Scheme:
     """Without version and dates."""
     ordered = sorted(hierarchy if only is None else only, key=lambda concept: concept.id)
-    gone = (old for key, old in sorted(released.items()) if not (key in hierarchy and hierarchy[key].published))
+    gone = map(released.__getitem__, sorted(released.keys() - {one.id for one in hierarchy if one.published}))
     return Scheme(
         concepts=tuple(concept_of(hierarchy, one, quotes.get(one.id, ())) for one in ordered if one.published),
         deprecated=tuple(Deprecated(o.id, Label(o.label, o.language), tuple(hierarchy.heirs(o.id))) for o in gone),

@@ -70,10 +70,14 @@ function pagedList(kind, items, draw, first) {
   return [list, inPages(list, items, draw, first)];
 }
 
+const file = (groups, key, item) => groups.get(key)?.push(item) ?? groups.set(key, [item]);
+
 function grouped(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
-    for (const key of [keyOf(item)].flat()) groups.get(key)?.push(item) ?? groups.set(key, [item]);
+    const keys = keyOf(item);
+    if (Array.isArray(keys)) for (const key of keys) file(groups, key, item);
+    else file(groups, keys, item);
   }
   return groups;
 }

@@ -3,6 +3,7 @@
 const content = {};
 const concepts = new Map();
 const withheld = new Map();
+const unindexed = [];  // The entries that search has yet to learn.
 const root = { label: "All fields", level: -1 };
 const collator = new Intl.Collator("en");
 let derived = new Map();
@@ -21,10 +22,12 @@ function take({ concepts: rows, withheld: terms, columns, institutions, pages, g
     concept.quotes = concept.quotes.map(([institution, page, text]) => [institutions[institution], pages[page], text]);
     concepts.set(concept.id, concept);
     withheld.delete(concept.id);
+    unindexed.push(concept);
   }
   for (const term of terms) {
     withheld.set(term.id, term);
     concepts.delete(term.id);
+    unindexed.push(term);
   }
   Object.assign(content, rest);
   derived = new Map();

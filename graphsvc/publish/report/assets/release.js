@@ -50,7 +50,7 @@ function makeRelease(event) {
   const values = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, value.trim()]));
   const answer = write("release", { compared: next.state }, values).finally(() => (form.ariaBusy = null));
   fill(outcome, awaited(answer, ({ version, files }) => element(
-    "div", { class: "notice done" }, element("strong", {}, `Released ${version}`), files.map((file) => element("p", {}, element("code", {}, file))),
+    "div", { class: "notice done" }, element("strong", {}, `Released ${version}`), files.map((path) => element("p", {}, element("code", {}, path))),
   ), "Checking, writing and signing…"));
 }
 

@@ -3,7 +3,7 @@
 const SMALL_WORDS = new Set(["and", "of", "the", "in", "for", "to", "on", "a"]);
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const COST = { plural: 0.5, start: 2, inside: 5, typo: 4, initials: 1.5, otherLabel: 0.3, withheld: 0.6, extraWord: 1 };
-const index = { entries: new WeakSet(), byWord: new Map(), byWhole: new Map(), byInitials: new Map() };
+const index = { byWord: new Map(), byWhole: new Map(), byInitials: new Map() };
 
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const singular = (word) => (word.length > 3 ? word.replace(/ies$/, "y").replace(/(?<!s)s$/, "") : word);
@@ -11,12 +11,9 @@ const wordsOf = (text) => fold(text).replace(/['’]/g, "").replace(/&/g, " and 
 const wholeOf = (words) => words.map(singular).join("");
 const stands = (entry) => (concepts.get(entry.id) ?? withheld.get(entry.id)) === entry;
 
-// Only new entries are added. Those that have been replaced stay in the index, and are passed over.
+// Entries that have been replaced stay in the index, and are passed over.
 const indexed = memo(() => {
-  const file = (table, key, name) => table.get(key)?.push(name) ?? table.set(key, [name]);
-  for (const entry of [...concepts.values(), ...withheld.values()]) {
-    if (index.entries.has(entry)) continue;
-    index.entries.add(entry);
+  for (const entry of unindexed.splice(0)) {
     for (const text of [entry.label, ...(entry.alt_labels ?? []).map(([text]) => text), ...entry.hidden_labels ?? []]) {
       const words = wordsOf(text);
       const name = { entry, text, length: words.length };
@@ -26,6 +23,7 @@ const indexed = memo(() => {
       if (main.length > 1) file(index.byInitials, main.map((word) => word[0]).join(""), name);
     }
   }
+  if (index.words?.length !== index.byWord.size) index.words = [...index.byWord.keys()];
   return index;
 });
 
@@ -67,13 +65,14 @@ function byAddress(text) {
 
 // The names that have something like each of the words, with what the differences cost.
 function byWords(words, whole, forgiving) {
+  const isBrief = words.length === 1 && /^[a-z]{1,2}$/.test(words[0]);  // It starts a word of every tenth label.
   let found = null;
   for (const sought of words.slice(0, 12)) {
     const costs = new Map();
     const stem = singular(sought);
     const anywhere = sought.length >= 6 || UNSPACED.test(sought);
     const slips = forgiving && !/\d/.test(sought) ? (sought.length >= 4) + (sought.length >= 8) : 0;
-    for (const [word, names] of index.byWord) {
+    for (const word of index.words) {
       let cost;
       if (word === sought) cost = 0;
       else if (word[0] === sought[0] && singular(word) === stem) cost = COST.plural;
@@ -82,7 +81,8 @@ function byWords(words, whole, forgiving) {
       else if (anywhere && word.includes(sought)) cost = COST.inside;
       else if (slips > 0 && (cost = distance(sought, word, slips)) <= slips) cost *= COST.typo;
       else continue;
-      for (const name of names) {
+      for (const name of index.byWord.get(word)) {
+        if (isBrief && cost > 0 && name.length > 1) continue;
         const sum = cost + (found ? found.get(name) : 0);
         if (sum < (costs.get(name) ?? Infinity)) costs.set(name, sum);
       }

@@ -10,15 +10,15 @@ async function downloadSheet() {
   }
 }
 
-async function previewSheet(file, outcome) {
-  const data = await file.arrayBuffer();
-  const { decisions, notes } = await call("sheet", { name: file.name, preview: true, since: content.state }, data);
-  if (decisions.length === 0) return notice(`${file.name} has no edit that the glossary lacks. `, notes.join(" "));
-  const apply = () => fill(outcome, awaited(write("sheet", { name: file.name }, data).then(saved), (done) => notice(
-    `Applied ${counted(done.length, "decision")} from ${file.name}. `, link("History", "history"), " lists them.",
+async function previewSheet(sheet, outcome) {
+  const data = await sheet.arrayBuffer();
+  const { decisions, notes } = await call("sheet", { name: sheet.name, preview: true, since: content.state }, data);
+  if (decisions.length === 0) return notice(`${sheet.name} has no edit that the glossary lacks. `, notes.join(" "));
+  const apply = () => fill(outcome, awaited(write("sheet", { name: sheet.name }, data).then(saved), (done) => notice(
+    `Applied ${counted(done.length, "decision")} from ${sheet.name}. `, link("History", "history"), " lists them.",
   ), "Applying…"));
   return [
-    element("h3", {}, `${file.name} would make ${counted(decisions.length, "decision")}`),
+    element("h3", {}, `${sheet.name} would make ${counted(decisions.length, "decision")}`),
     actions(button("Apply them all", apply, { class: "button primary" }), button("Cancel", () => fill(outcome))),
     pagedList("records", [...decisions.map((decision) => decision.text), ...notes], (text) => element("li", {}, inWords(text))),
   ];
