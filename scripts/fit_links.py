@@ -1,65 +1,89 @@
-"""Fits ontology/link-weights.json to the cross-references that the authors of some books wrote.
+"""Fits the weights of `graphsvc link`: the ranking to authors' own cross-references, and chances to labelled links.
 
 Usage: python scripts/fit_links.py BOOK...
 
 A book is a folder. `chunks.jsonl` has its passages, without the references. `links.csv` has a row for each reference:
 the id of the `later` passage, and the ids of the `earlier` ones under the heading that it names, joined by `|`.
+`labels.csv`, if there is one, has `later`, `earlier` and `useful` (1 or 0) for some candidates.
 """
 
 import json
 import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.sparse import csr_array
+from scipy.special import logsumexp
 
-from graphsvc.links.index import index_of
+from graphsvc.language.fitted import FOLDER
+from graphsvc.links.index import Index
 from graphsvc.links.outline import distant_before
-from graphsvc.links.ranking import SHORTLIST, WEIGHTS, shortlists
+from graphsvc.links.ranking import SHORTLIST, Block, Book, Weights, weighted
 from graphsvc.links.reading import read_book
 from graphsvc.system.tables import read_table
 
-PENALTY = 0.004
+PENALTY = 0.002
 MOST_REFERENCES = 60  # A book with more counts as much as one with so many.
 
 
-class Book:
+class Labelled:
     def __init__(self, folder: Path) -> None:
         passages = read_book([folder / "chunks.jsonl"]).passages
-        rows, pair_of, pairs = [], [], {}  # A row for each sentence of each shortlisted pair.
-        for own in shortlists(index_of(passages), distant_before(passages, None), SHORTLIST):
-            features = own.of_pair | own.of_sentence
-            rows.append(np.stack(np.broadcast_arrays(*features.values()), axis=-1).reshape(-1, len(features)))
-            numbers = [pairs.setdefault((passages[own.later].id, passages[e].id), len(pairs)) for e in own.earlier]
-            pair_of += numbers * len(own.said)
-        self.names, self.rows, self.pair_of = list(features), np.concatenate(rows, dtype=np.float32), np.array(pair_of)
+        self.book = Book(Index(passages), distant_before(passages, None), SHORTLIST)
+        places = {str(passage.id): place for place, passage in enumerate(passages)}
         references = read_table(folder / "links.csv", ("later", "earlier"))
-        named = ([pairs.get((row["later"], earlier)) for earlier in row["earlier"].split("|")] for row in references)
-        found = [own for each in named if (own := [pair for pair in each if pair is not None])]
-        self.references = csr_array([np.bincount(own, minlength=len(pairs)) for own in found])
-        self.share = min(len(found), MOST_REFERENCES)
+        laters = np.array([places[row["later"]] for row in references])
+        named = [[places[each] for each in row["earlier"].split("|")] for row in references]
+        hits = np.array(list(map(np.isin, self.book.earlier[laters], named))) & (self.book.likeness[laters] > 0)
+        self.block, self.hits = Block(self.book, laters[hits.any(axis=1)]), hits[hits.any(axis=1)]
+        self.share = min(len(self.hits), MOST_REFERENCES)
+        file = folder / "labels.csv"
+        labels = read_table(file, ("later", "earlier", "useful")) if file.exists() else []
+        self.useful = {(places[row["later"]], places[row["earlier"]]): int(row["useful"]) for row in labels}
 
-    def loss(self, weights: Any) -> Any:
-        """How surprising the references are among all pairs of the book, and the gradient of that."""
-        chances = np.exp(self.rows @ weights.astype(np.float32))
-        chances /= chances.sum()
-        hits = self.references @ np.bincount(self.pair_of, chances)
-        credit = (self.references.T @ (1 / hits) / len(hits))[self.pair_of]
-        return self.share * np.append(-np.log(hits).mean(), (chances * (1 - credit)).astype(np.float32) @ self.rows)
+    def surprise(self, weights: Weights) -> float:
+        """Of the references, among each passage's shortlist."""
+        scores = self.block.scores(self.book.told(weights), weights)[0].astype(float)
+        return float(np.mean(logsumexp(scores, axis=1) - logsumexp(scores, axis=1, b=self.hits)))
+
+    def examples(self, weights: Weights) -> Iterator[dict[str, float]]:
+        told = self.book.told(weights)
+        for block in self.book.blocks():
+            later, earlier, _, _, signs = block.best(told, weights, SHORTLIST)
+            for row, pair in enumerate(zip(later.tolist(), earlier.tolist(), strict=True)):
+                if pair in self.useful:
+                    own = {name: float(np.broadcast_to(values, len(later))[row]) for name, values in signs.items()}
+                    yield own | {"useful": self.useful[pair]}
 
 
-def fit_weights(books: list[Book]) -> dict[str, float]:
-    scale = np.mean([book.rows.std(axis=0) for book in books], axis=0)
+def least(loss: Callable[[Weights], float], start: float) -> dict[str, float]:
+    names: defaultdict[str, float] = defaultdict(float)
+    loss(names)  # It looks up each weight that it needs.
 
-    def loss(scaled: Any) -> tuple[float, Any]:
-        total = sum(book.loss(scaled / scale) for book in books) / sum(book.share for book in books)
-        return total[0] + PENALTY * scaled @ scaled, total[1:] / scale + 2 * PENALTY * scaled
+    def penalised(values: Any) -> float:
+        return loss(dict(zip(names, values, strict=True))) + PENALTY * float(values @ values)
 
-    best = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B").x / scale
-    return dict(zip(books[0].names, best.round(2).tolist(), strict=True))
+    best = minimize(penalised, np.full(len(names), start), method="BFGS", options={"eps": 1e-3, "gtol": 2e-3})
+    return dict(zip(names, best.x.round(2).tolist(), strict=True))
+
+
+def fit_ranking(books: list[Labelled]) -> dict[str, float]:
+    shares = [book.share for book in books]
+    return least(lambda weights: float(np.average([book.surprise(weights) for book in books], weights=shares)), 0.2)
+
+
+def fit_chances(books: list[Labelled], ranking: Weights) -> dict[str, float]:
+    rows = [row for book in books for row in book.examples(ranking)]
+    signs = {name: np.array([row[name] for row in rows]) for name in rows[0]}
+    against = 1 - 2 * signs.pop("useful")
+    return least(lambda weights: float(np.logaddexp(0, against * weighted(signs, weights)).mean()), 0)
 
 
 if __name__ == "__main__":
-    WEIGHTS.write_text(json.dumps(fit_weights([Book(Path(folder)) for folder in sys.argv[1:]]), indent=1) + "\n")
+    labelled = [Labelled(Path(folder)) for folder in sys.argv[1:]]
+    fitted = fit_ranking(labelled)
+    for name, weights in (("links", fitted), ("link-chances", fit_chances(labelled, fitted))):
+        (FOLDER / f"{name}.json").write_text(json.dumps(weights, indent=1) + "\n")

@@ -21,17 +21,15 @@ log = logging.getLogger(__name__)
     "--gap", type=click.IntRange(1), metavar="N", help="Link at least N passages back. [default: to earlier chapters]"
 )
 @click.option(
-    "--min-chance",
+    "--min-weight",
     type=click.FloatRange(0, 1),
-    default=0.6,
-    show_default=True,
-    help="Leave out links that are less likely to be useful. 0 gives each passage's best candidates.",
+    help="Leave out lighter links. [default: 0.4 for the table, which shows clear links; else 0.3]",
 )
 @json_option
 @save_option
 @workspace_option()
 @model_options
-def link(sources: tuple[Path, ...], as_json: bool, **options: Any) -> None:
+def link(sources: tuple[Path, ...], as_json: bool, min_weight: float | None, **options: Any) -> None:
     """Link each passage to the distant, earlier passages that it builds on.
 
     SOURCES, in reading order, are Markdown files or folders, or JSON Lines of id, position and text (with optional
@@ -42,11 +40,15 @@ def link(sources: tuple[Path, ...], as_json: bool, **options: Any) -> None:
       graphsvc link book/ -o graph.json
     """
     from graphsvc.links import link_sources
+    from graphsvc.links.records import CLEAR
 
-    links = link_sources(sources, **options)
+    links = link_sources(sources, min_weight=min_weight or 0, **options)
+    clear = [link for link in links if link.weight >= CLEAR]
     if as_json:
         print_json_lines(links)
-    elif links:
-        rows = ((each.source, each.type, each.target, f"{each.weight:.2f}", each.reason) for each in links)
+    elif shown := clear if min_weight is None else links:
+        rows = ((each.source, each.type, each.target, f"{each.weight:.2f}", each.reason) for each in shown)
         print_table(("source", "type", "target", "weight", "reason"), rows)
-    log.info("Links: %d. Passages that have one: %d.", len(links), len({each.source for each in links}))
+    is_cut = not as_json and min_weight is None and len(clear) < len(links)
+    hint = " To list those too, add --min-weight 0.3." * is_cut
+    log.info("Clear links: %d. Lighter candidates: %d.%s", len(clear), len(links) - len(clear), hint)

@@ -1,4 +1,4 @@
-"""The weights in `ontology/fitted/`, which `scripts/fit_glossary.py` writes."""
+"""The weights in `ontology/fitted/`, which the `fit_` scripts write."""
 
 from functools import cache
 from typing import Any

@@ -2,18 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from math import exp
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 
 from graphsvc.language.analyser import is_negation
 from graphsvc.language.normalise import word_pairs
-from graphsvc.links.index import DWELLS, Index
+from graphsvc.links.index import Index
 from graphsvc.links.outline import explains, is_exercise
 from graphsvc.links.ranking import Candidate
-from graphsvc.links.records import LIGHTEST, Link, LinkType, Proposal, stepped
-from graphsvc.links.terms import PAUSE, Name, Subject, has_phrase, prose, sentences, stem, words
+from graphsvc.links.records import CLEAR, LIGHTEST, Link, LinkType, Proposal, stepped
+from graphsvc.links.terms import PAUSE, Name, Subject, prose, stem, words
+from graphsvc.system.resources import word_list
 
 # Each type's range of weights and its reason, in order of priority. To recall a subject is more than to mention it.
 _KINDS: dict[LinkType, tuple[float, float, str]] = {
@@ -22,13 +21,13 @@ _KINDS: dict[LinkType, tuple[float, float, str]] = {
     "TESTS": (0.8, 0.9, "asks about {}"),
     "EXAMPLE_OF": (0.5, 0.75, "gives an example of {}"),
     "PARALLEL": (0.5, 0.75, "sets an alternative beside {}"),
-    "REFER_BACK": (0.35, 0.45, "recalls {}"),
-    "MENTIONS": (0.35, 0.45, "uses {}"),
+    "REFER_BACK": (CLEAR, 0.45, "recalls {}"),
+    "MENTIONS": (CLEAR, 0.45, "uses {}"),
 }
 _FEW = 3
 _STATEMENT = 300  # Characters.
-_PLAUSIBLE = 5  # A score.
-_BELIEVED = 0.75  # A chance.
+_DWELLS = 3  # So many mentions make a passage a treatment of a subject.
+_POSSIBLE, _POSSIBLE_BY_ONE_WORD, _LIKELY, _BELIEVED = 0.02, 0.1, 0.5, 0.8  # Chances.
 _REACH = 8  # Words between a cue and the name that it speaks of.
 _ARTICLES = ("a", "an", "the")
 _CODE_MARK = re.compile(r"\w[(\[_]|[=;{}]|\):")
@@ -36,17 +35,11 @@ _CODE_MARK = re.compile(r"\w[(\[_]|[=;{}]|\):")
 _Shown = Iterator[tuple[str, str]]  # Types, each with what it is about.
 
 
-@dataclass(frozen=True, slots=True)
-class _Reading:
-    sentences: list[list[str]]
-    names: Counter[Name]  # Not as a part of a longer name.
-    places: list[tuple[int, int, int, Name]]  # Of each: its sentence, start and stop.
-
-
 class Judge:
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._read = lru_cache(2**8)(self._reading)
+        self._taught = cache(self._subjects_taught)
+        self._exercises = list(map(is_exercise, index.passages))
         # For each name, the sections that it heads, in order, and the length of the text under it there.
         self._headed: defaultdict[Name, Counter[int]] = defaultdict(Counter)
         for passage, subjects, section in zip(index.passages, index.subjects, index.sections.tolist(), strict=True):
@@ -54,39 +47,42 @@ class Judge:
                 self._headed[name][section] += len(passage.text)
         self._sorts = Counter(name[1:] for name in self._headed)
 
-    def proposals(self, candidates: Iterable[Candidate], floor: float) -> Iterator[Proposal]:
-        """Of the candidates with at least this chance."""
+    def proposals(self, candidates: Iterable[Candidate]) -> Iterator[Proposal]:
         for candidate in candidates:
-            later, earlier = (self._index.passages[place] for place in (candidate.later, candidate.earlier))
-            taught = self._taught(candidate.earlier)
-            named = max(filter(None, map(taught.get, candidate.names)), key=lambda own: len(own.name), default=None)
-            chance = _chance(candidate, named, explains(earlier))
-            # A single statement has few terms to share, but it is about one thing, so wording can be believed.
-            is_plain = len(earlier.text) < _STATEMENT and candidate.score > _PLAUSIBLE
-            if chance < floor and not is_plain:
-                continue
-            shown = dict(reversed([*self._by_wording(candidate, taught, named), *self._by_subjects(candidate)]))
-            kind = "TESTS" if is_exercise(later) else next(kind for kind in _KINDS if kind in shown)
-            own = self._own(candidate.earlier)
-            is_typed = kind == "ELABORATES" or (kind != "MENTIONS" and own and _touches(candidate, own))
-            if (chance := max(chance, _BELIEVED) if is_plain and (named or is_typed) else chance) >= floor:
-                lightest, heaviest, reason = _KINDS[kind]
-                weight = stepped(lightest + (heaviest - lightest) * (2 * chance - 1)) if chance >= 0.5 else LIGHTEST
-                reason = reason.format(shown.get(kind, shown["MENTIONS"]))
-                yield Proposal(Link(later.id, earlier.id, kind, weight, reason), chance)
+            later, earlier = self._index.passages[candidate.later], self._index.passages[candidate.earlier]
+            taught, chance = self._taught(candidate.earlier), candidate.chance
+            named = max(filter(None, map(taught.get, candidate.terms)), key=lambda own: len(own.name), default=None)
+            about = named.wording if named else self._wording(candidate)
+            shown = {"REFER_BACK" if self._index.recalls[candidate.sentence] else "MENTIONS": about}
+            # Single statements have few terms to share, but each is about one thing, so wording can be believed.
+            are_plain = max(len(later.text), len(earlier.text)) < _STATEMENT
+            if are_plain or chance >= _LIKELY:
+                shown.update(reversed([*self._by_wording(candidate, taught, about), *self._by_subjects(candidate)]))
+            kind = "TESTS" if self._exercises[candidate.later] else next(kind for kind in _KINDS if kind in shown)
+            if are_plain:
+                is_typed = kind != "MENTIONS" and self._touches(candidate, self._own(candidate.earlier))
+                chance = max(chance, _BELIEVED * bool(named or is_typed or kind == "ELABORATES"))
+            if chance >= (_POSSIBLE if candidate.terms[1:] else _POSSIBLE_BY_ONE_WORD):
+                reason = _KINDS[kind][2].format(shown.get(kind, about))
+                yield Proposal(Link(later.id, earlier.id, kind, _weight(kind, chance), reason), chance)
 
-    def _by_wording(self, candidate: Candidate, taught: dict[Name, Subject], named: Subject | None) -> _Shown:
-        passage, reading = self._index.passages[candidate.later], self._read(candidate.later)
-        about = named.wording if named else _wording(candidate.terms, reading.sentences[candidate.sentence])
-        yield "MENTIONS", about
-        if candidate.recalls:
-            yield "REFER_BACK", about
-        for place, start, stop, name in reading.places:
-            if name in taught and (kind := _cued(reading.sentences[place], start, stop)):
-                yield kind, taught[name].wording
+    def _wording(self, candidate: Candidate) -> str:
+        """The pair of words that holds the weightiest term, or else the two weightiest, as the sentence has them."""
+        spelt = {stem(word): word.strip("`") for word in self._index.sentence(candidate.sentence)}
+        terms = list(map(self._index.stems, candidate.terms[:6]))
+        if pair := next((term for term in terms if len(term) == 2 and terms[0][0] in term), None):
+            return " ".join(map(spelt.__getitem__, pair))
+        first, second = (*(spelt[term[0]] for term in terms[:2]), "", "")[:2]
+        return f"{first}, {second}" if second.lower() not in first.lower() else first or "its subject"
+
+    def _by_wording(self, candidate: Candidate, taught: dict[int, Subject], about: str) -> _Shown:
+        passage = self._index.passages[candidate.later]
+        for column, subject in taught.items():
+            kinds = (_cued(*around) for around in self._index.uses(candidate.later, column))
+            yield from ((kind, subject.wording) for kind in kinds if kind)
         for opening in map(words, (*passage.headings[-1:], passage.text[:100].partition(". ")[0])):
-            if kind := word_pairs("links/openings").get(opening[0]):
-                yield from ((kind, own.wording) for name, own in taught.items() if {*name} <= {*map(stem, opening)})
+            if kind := word_pairs("links/openings").get("".join(opening[:1])):
+                yield from ((kind, own.wording) for own in taught.values() if {*own.name} <= {*map(stem, opening)})
         if _is_code(passage.text) and not _is_code(self._index.passages[candidate.earlier].text):
             yield "EXAMPLE_OF", about
 
@@ -95,10 +91,14 @@ class Judge:
         if not explains(self._index.passages[later]) or not explains(self._index.passages[earlier]):
             return
         for subject in self._index.subjects[later]:
-            if subject.depth and _touches(candidate, subject) and self._deepens(later, earlier, subject):
+            if subject.depth and self._deepens(later, earlier, subject) and self._touches(candidate, subject):
                 yield "ELABORATES", subject.wording
         own, other = self._own(later), self._own(earlier)
-        if own and other and self._are_siblings(own, other) and not self._read(later).names[other.name]:
+        if not own or not other:
+            return
+        if own.depth and other.depth and other.name[1:] and {*other.name} < {*own.name}:
+            yield "ELABORATES", other.wording  # "Tide tables for estuaries", after "Tide tables".
+        if self._are_siblings(own, other) and not self._mentions(later, other):
             yield "PARALLEL", other.wording
 
     def _deepens(self, later: int, earlier: int, subject: Subject) -> bool:
@@ -109,7 +109,7 @@ class Judge:
         if not introduces or lengths[here] < 2 * lengths[there] or len(lengths) > _FEW:
             return False
         is_own = subject.depth == len(self._index.passages[later].headings)
-        return self._read(later).names[subject.name] >= DWELLS - is_own and subject.name in self._read(earlier).names
+        return self._mentions(later, subject) >= _DWELLS - is_own and self._mentions(earlier, subject) > 0
 
     def _are_siblings(self, one: Subject, other: Subject) -> bool:
         """Two sorts of one thing: "neap tide" and "ebb tide", but not "reading data" and "saving data"."""
@@ -122,68 +122,45 @@ class Judge:
         depth = len(self._index.passages[place].headings)
         return next((subject for subject in self._index.subjects[place] if subject.depth == depth), None)
 
-    def _taught(self, place: int) -> dict[Name, Subject]:
+    def _subjects_taught(self, place: int) -> dict[int, Subject]:
         """Its own subjects, and those of higher headings that it dwells on. Not "Method", which heads many sections."""
         own = (0, len(self._index.passages[place].headings))
         return {
-            subject.name: subject
+            self._index.columns[subject.name]: subject
             for subject in reversed(self._index.subjects[place])
             if len(self._headed.get(subject.name, ())) <= _FEW
-            and (subject.depth in own or subject.name in self._index.dwelt_on[place])
+            and (subject.depth in own or self._mentions(place, subject) >= _DWELLS)
         }
 
-    def _reading(self, place: int) -> _Reading:
-        found = list(map(words, sentences(self._index.passages[place].text)))
-        places = []
-        for number, sentence in enumerate(found):
-            reach = 0
-            for start, stop, name in {each[0]: each for each in self._index.finder.find(sentence)}.values():
-                if stop > reach:
-                    reach = stop
-                    places.append((number, start, stop, name))
-        return _Reading(found, Counter(name for *_, name in places), places)
+    def _mentions(self, place: int, subject: Subject) -> int:
+        return len(list(self._index.uses(place, self._index.columns[subject.name])))
+
+    def _touches(self, candidate: Candidate, subject: Subject | None) -> bool:
+        return subject is not None and any({*subject.name} & {*self._index.stems(term)} for term in candidate.terms)
 
 
-def _chance(candidate: Candidate, named: Subject | None, is_explanation: bool) -> float:
-    """Rounded from a logistic regression on 342 model-labelled links from 13 books."""
-    odds = 0.2 * candidate.score + 13.5 * candidate.likeness + 0.7 * candidate.recalls - 7.2
-    return 1 / (1 + exp(-odds - 1.5 * bool(named and len(named.name) > 1) - is_explanation))
+def _weight(kind: LinkType, chance: float) -> float:
+    if chance < _BELIEVED:
+        return stepped(LIGHTEST + 0.05 * (chance >= _LIKELY))
+    lightest, heaviest, _ = _KINDS[kind]
+    return stepped(lightest + (heaviest - lightest) * (chance - _BELIEVED) / (1 - _BELIEVED))
 
 
-def _touches(candidate: Candidate, subject: Subject) -> bool:
-    return not {*subject.name}.isdisjoint(candidate.terms)
-
-
-def _cued(found: Sequence[str], start: int, stop: int) -> str | None:
-    """The type that a sentence's wording shows for the name from `start` to `stop`."""
-    before = [word for word in found[max(start - _REACH, 0) : start] if word not in _ARTICLES]
-    after = found[stop : stop + _REACH]
+def _cued(before: list[str], after: list[str]) -> str | None:
+    """The type that a sentence's wording shows for the name between these words."""
+    before, after = [word for word in before[-_REACH:] if word not in _ARTICLES], after[:_REACH]
     if any(map(is_negation, before)) or "whether" in before:
         return None
     # "Brakes with sensors avoid ...": a changed form of the subject, and what the change mends.
-    if not before and after[0] == "with" and has_phrase(after, "links/mending") and not any(map(is_negation, after)):
-        return "REVISION_OF"
+    if not before and after[0] == "with" and not word_list("links/mending").isdisjoint(after):
+        return None if any(map(is_negation, after)) else "REVISION_OF"
     leads = (word_pairs("links/leads").get(" ".join(before[skipped:])) for skipped in range(len(before)))
     # In "unlike tide tables", the comparison is not with tides.
     return next(filter(None, leads), None) if stem(after[0]) in ("", PAUSE) else None
 
 
+@lru_cache(1)
 def _is_code(text: str) -> bool:
     """A listing and nothing else: fenced, or thick with brackets and ending as no sentence does."""
     rest = prose(text)
-    return not rest or (len(_CODE_MARK.findall(rest)) > len(rest) / 20 and not re.search(r"\w[.?!]$", rest))
-
-
-def _wording(terms: Sequence[str], sentence: Sequence[str]) -> str:
-    """The phrase of the sentence that holds the weightiest shared term, and the next such phrase after a lone word."""
-    stems = list(map(stem, sentence))
-    phrases = [[sentence[0]]]
-    for before, this, word in zip(stems, stems[1:], sentence[1:], strict=False):
-        if f"{before} {this}" in terms:
-            phrases[-1].append(word)
-        else:
-            phrases.append([word])
-    phrases.sort(key=len, reverse=True)
-    holding = (next((" ".join(own) for own in phrases if term.split()[0] in map(stem, own)), "") for term in terms)
-    found = list(dict.fromkeys(filter(None, holding))) or [term.strip("`") for term in terms[:1]] or ["its subject"]
-    return found[0] if " " in found[0] else ", ".join(found[:2])
+    return not rest or (not re.fullmatch(r"\w[.?!]", rest[-2:]) and len(_CODE_MARK.findall(rest)) > len(rest) / 20)

@@ -7,7 +7,7 @@ from typing import Literal
 LinkType = Literal["ELABORATES", "REVISION_OF", "TESTS", "EXAMPLE_OF", "PARALLEL", "MENTIONS", "REFER_BACK"]
 
 LIGHTEST = 0.3
-MIN_CHANCE = 0.6
+CLEAR = 0.4  # A lighter link is only a candidate.
 HEADING_SEPARATOR = " > "
 
 

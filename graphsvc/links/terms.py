@@ -1,10 +1,9 @@
-"""What a passage's words give: its prose, its terms, and the subjects that it is about."""
+"""What a passage's words give: its prose, its stems, and the subjects that it is about."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import pairwise
+from functools import lru_cache
 
 from graphsvc.language import analyser
 from graphsvc.links.records import Passage
@@ -42,27 +41,18 @@ def prose(text: str) -> str:
     return _NOT_PROSE.sub(";", _LISTING.sub("\n", text)).strip()
 
 
-def sentences(text: str) -> list[str]:
-    """A passage that is only a listing is read as it is."""
-    return analyser.sentences(prose(text) or text)
-
-
 def words(text: str) -> list[str]:
-    """With a pause after each clause."""
-    return [*analyser.words(_PUNCTUATION.sub(f" {PAUSE} ", text)), PAUSE]
+    """With a pause for each run of punctuation."""
+    return [text.lower()] if text.isascii() and text.isalnum() else analyser.words(_PUNCTUATION.sub(f" {PAUSE} ", text))
 
 
 @lru_cache(2**18)
 def stem(word: str) -> str:
     """Empty for a word that names nothing."""
+    if word.startswith("`"):
+        return word
     is_empty = analyser.is_stop_word(word.partition("'")[0]) or (len(word) < 2 and word < "\u3040")
     return "" if is_empty or analyser.is_negation(word) else analyser.stem(word)
-
-
-def terms(found: Iterable[str]) -> list[str]:
-    """The stems of these words, and each pair of stems that stand side by side."""
-    stems = ["" if each.isdigit() else each for each in map(stem, found)]
-    return [*filter(None, stems), *(f"{one} {other}" for one, other in pairwise(stems) if one and other)]
 
 
 def code_terms(text: str) -> list[str]:
@@ -72,28 +62,26 @@ def code_terms(text: str) -> list[str]:
 
 def emphasised(text: str) -> list[str]:
     """Books set a term in italics or bold where they define it."""
-    return [starred or underlined for starred, underlined in _EMPHASIS.findall(prose(text))]
+    return [starred or underlined for starred, underlined in _EMPHASIS.findall(text)]
 
 
-def has_phrase(found: Sequence[str], phrases: str) -> bool:
-    """Whether the words hold an entry of the word list with this name."""
-    keywords, pattern = _phrases(phrases)
-    return not keywords.isdisjoint(found) and bool(pattern.search(" ".join(found)))
-
-
+@lru_cache(2**12)
 def is_labelled(heading: str, labels: str) -> bool:
     """Whether the heading, or a part of it, is in the word list with this name."""
     parts = (" ".join(filter(str.isalpha, analyser.words(part))) for part in _PARTS.split(heading))
     return not word_list(labels).isdisjoint(parts)
 
 
-def subjects_of(passage: Passage) -> list[Subject]:
+def subjects_of(passage: Passage, stressed: Iterable[str]) -> list[Subject]:
     """The nearest heading's first; three for "Tides (Ebb) and Waves". With no heading, the opening words stand in."""
-    headings = reversed(list(enumerate(passage.headings, 1)))
-    parts = [(part, depth) for depth, heading in headings for part in _PARTS.split(_NUMBERING.sub("", heading))]
-    parts = parts or [(_opening(passage.text), 0)]
+    parts = [*reversed(list(enumerate(passage.headings, 1)))] or [(0, _opening(passage.text))]
+    return [subject for depth, part in (*parts, *((0, term) for term in stressed)) for subject in _named(part, depth)]
+
+
+@lru_cache(2**12)
+def _named(heading: str, depth: int) -> list[Subject]:
     found = []
-    for part, depth in (*parts, *((term, 0) for term in emphasised(passage.text))):
+    for part in _PARTS.split(_NUMBERING.sub("", heading)):
         name = tuple(each for each in map(stem, analyser.words(part)) if each not in ("", PAUSE))
         is_label = is_labelled(part, "links/asides") or is_labelled(part, "links/exercises")
         if 0 < len(name) <= _LONGEST_NAME and not "".join(name).isdigit() and not is_label:
@@ -101,37 +89,10 @@ def subjects_of(passage: Passage) -> list[Subject]:
     return found
 
 
-class NameFinder:
-    def __init__(self, names: Iterable[Name]) -> None:
-        self._names = set(names)
-        self._beginnings = {name[:length] for name in self._names for length in range(1, len(name) + 1)}
-        self._first_stems = {name[0] for name in self._names}
-
-    def find(self, found: Sequence[str]) -> Iterator[tuple[int, int, Name]]:
-        """Where each name starts and stops among these words: from the left, shorter ones first."""
-        stems = list(map(stem, found))
-        for start in [place for place, each in enumerate(stems) if each in self._first_stems]:
-            run: Name = ()
-            for stop, each in enumerate(stems[start : start + 2 * _LONGEST_NAME], start + 1):
-                if each:
-                    run += (each,)
-                    if run not in self._beginnings:
-                        break
-                    if run in self._names:
-                        yield start, stop, run
-
-
 def _opening(text: str) -> str:
     """The subject is "reef" in "A reef is ...", and "tidal bulges" in "Tidal bulges move ..."."""
-    found = words(text[:100])
+    found = [*words(text[:100]), PAUSE]
     pair = found[not stem(found[0]) :][:2]
     if pair[1:] in (["is"], ["are"]):
         return pair[0]
     return " ".join(pair) if len(pair) == 2 and all(stem(word) not in ("", PAUSE) for word in pair) else ""
-
-
-@cache
-def _phrases(name: str) -> tuple[frozenset[str], re.Pattern[str]]:
-    entries = sorted(word_list(name))
-    keywords = frozenset(max(entry.split(), key=len) for entry in entries)
-    return keywords, re.compile(rf"\b(?:{'|'.join(map(re.escape, entries))})\b")

@@ -57,8 +57,8 @@ def test_a_dry_run_writes_nothing_and_a_second_run_asks_nothing(tmp_path):
     assert calls > 0
 
 
-def test_a_model_may_accept_a_doubtful_candidate_that_would_be_left_out(tmp_path):
+def test_a_model_may_accept_a_doubtful_candidate_that_would_stay_light(tmp_path):
     passages = [PASSAGES[0], Passage("ebb", "At ebb the moon pulls the sea off the flats.", "Mud", "2")]
-    assert link_passages(passages) == []
+    assert link_passages(passages, min_weight=0.4) == []
     with ScriptedModel(lambda _: {"links": [{"target": "B1", "type": "EXAMPLE_OF", "weight": 0.6}]}) as server:
         assert [link.type for link in link_passages(passages, model=server.model(tmp_path))] == ["EXAMPLE_OF"]
