@@ -48,8 +48,8 @@ crafts:
   explaining: [advise, document, teach]
 
 # The roles that are a job. Unless a user or a model gave the role, only these are joined or become tags.
-# `esco` is the nearest occupation's preferred label, if one is near.
-# A family stands for its domains that are not listed.
+# `esco` is the preferred label of the occupation that is this job, if there is one.
+# For joining, a family stands for its domains that are not listed.
 jobs:
   advise:
     computing: {name: IT adviser, esco: ICT consultant}
@@ -73,7 +73,7 @@ jobs:
     computing: {name: software developer, esco: software developer}
     ai: {name: AI engineer, esco: ICT intelligent systems designer}
     blockchain: {name: blockchain developer, esco: blockchain developer}
-    data: {name: data engineer, esco: database developer}
+    data: {name: data engineer}
     embedded: {name: embedded systems developer, esco: embedded systems software developer}
     games: {name: game developer, esco: digital games developer}
     infrastructure: {name: cloud engineer, esco: cloud engineer}
@@ -91,7 +91,8 @@ jobs:
     games: {name: game designer, esco: digital games designer}
     infrastructure: {name: cloud architect, esco: cloud engineer}
     interfaces: {name: user interface designer, esco: user interface designer}
-    security: {name: IT security architect, esco: ICT security engineer}
+    security: {name: IT security architect}
+    web: {name: software architect, esco: software architect}
   document:
     computing: {name: technical writer, esco: technical communicator}
     marketing: {name: copywriter, esco: advertising copywriter}
@@ -103,11 +104,13 @@ jobs:
     marketing: {name: marketing manager, esco: marketing manager}
   operate:
     computing: {name: DevOps engineer}
+    ai: {name: MLOps engineer}
+    infrastructure: {name: DevOps engineer}
     data: {name: database administrator, esco: database administrator}
     security: {name: IT security administrator, esco: ICT security administrator}
   optimise:
     computing: {name: software optimiser}
-    data: {name: database optimiser, esco: database administrator}
+    data: {name: database optimiser}
   review:
     computing: {name: software reviewer}
     finance: {name: financial auditor, esco: financial auditor}
@@ -118,6 +121,7 @@ jobs:
   test:
     computing: {name: software tester, esco: software tester}
     security: {name: penetration tester, esco: ethical hacker}
+    web: {name: software tester, esco: software tester}
 
 # Roo's own modes.
 modes:

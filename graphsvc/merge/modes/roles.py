@@ -107,7 +107,10 @@ def role_of(mode: Mode, role_map: RoleMap) -> Role:
     if given.function and not domain:
         domain, sure_of_domain = "software", 0  # So that the modes to which a user gave one function are joined.
     decided_by = "role map" if given.function or given.domain else "rules"
-    return role_map.role(function, domain, min(sure_of_function, sure_of_domain), decided_by, given.name)
+    confidence = min(sure_of_function, sure_of_domain)
+    if decided_by == "rules" and confidence >= SURE and not _is_stated(mode, function, domain, role_map):
+        confidence = _LIKELY
+    return role_map.role(function, domain, confidence, decided_by, given.name)
 
 
 def opening(mode: Mode) -> str:
@@ -118,15 +121,38 @@ def title(mode: Mode) -> list[str]:
     return [word for word in words(mode.name.partition("(")[0]) if word not in word_list("modes/puffery")]
 
 
+def _is_stated(mode: Mode, function: str, domain: str, role_map: RoleMap) -> bool:
+    """Whether the mode says outright what the role's name would. A role that is only inferred is no tag."""
+    name, text = title(mode), words(opening(mode))
+    stated = [*name, *_stated_title(mode)]
+    if (job := role_map.job(function, domain)) and words(job.name) == name:
+        return True
+    if domain == "software":
+        has_domain = domain in _meanings("domains", [*name, *text]) | _meanings("domains", stated, vague=True)
+    else:
+        # The family's job would hide the domain: one who optimises a cloud's costs is no software optimiser.
+        has_domain = domain in {*name, *_meanings("domains", stated)} and domain in role_map.jobs.get(function, {})
+    if nouns := _meanings("functions", name) or _meanings("functions", stated):
+        return has_domain and function in nouns
+    if work := _meanings("functions", name, vague=True):
+        return has_domain and function in work & _meanings("functions", text, vague=True)
+    # A plain "Kotlin Specialist" does what is usual in the one domain that the name gives.
+    return has_domain and function != "document" and _meanings("domains", name) == {domain}
+
+
+def _stated_title(mode: Mode) -> list[str]:
+    first = words(sentences(opening(mode))[0])
+    return first[:_TITLE_WORDS] if {"are", "you're", "as"} & {*first[:2]} else []
+
+
 def _function(mode: Mode, domain: str) -> tuple[str, float]:
     """The noun that ends the name decides, unless the role definition tells of other work."""
-    name, first = title(mode), words(sentences(opening(mode))[0])
-    stated = first[:_TITLE_WORDS] if {"are", "you're", "as"} & {*first[:2]} else []
+    name, stated = title(mode), _stated_title(mode)
     scores: _Scores = defaultdict(float)
     _add(scores, "functions", [*name, *words(mode.slug)], 2.5, 2)
     _add(scores, "functions", name[-1:], 1.5, 0.5)
     _add(scores, "functions", stated, 2, 0)
-    _add(scores, "functions", [] if stated else first[:2], 0, 1.5)
+    _add(scores, "functions", [] if stated else words(opening(mode))[:2], 0, 1.5)
     _add(scores, "functions", words(opening(mode)), 0, 0.5)
     if max(scores.values(), default=0) < _ENOUGH:
         # These nouns take their sense from what they go with: a test writer tests, a package manager manages nobody.
@@ -168,6 +194,12 @@ def _add(scores: _Scores, kind: str, found: Iterable[str], clear: float, vague: 
         weights[meaning, each and key] = max(weights[meaning, each and key], clear if is_clear else vague)
     for (meaning, _), weight in weights.items():
         scores[meaning] += weight
+
+
+def _meanings(kind: str, found: Iterable[str], vague: bool = False) -> set[str]:
+    scores: _Scores = defaultdict(float)
+    _add(scores, kind, found, 1, vague)
+    return {meaning for meaning, score in scores.items() if score}
 
 
 def _likeliest(scores: _Scores) -> tuple[str, float]:

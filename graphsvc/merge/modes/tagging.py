@@ -68,7 +68,7 @@ def _with_occupation(mode: Mode, role: Role, role_map: RoleMap, occupations: Voc
     usual = [entry for entry in occupations.find(job.esco) if entry.label == job.esco] if job and job.esco else []
     name = " ".join(title(mode))
     # A title has other senses: to ESCO, an AI engineer inseminates animals. So its description must fit too.
-    namesakes = [entry for entry in occupations.find(name) if not usual or label_key(entry.label) == label_key(name)]
+    namesakes = [entry for entry in occupations.find(name) if not job or label_key(entry.label) == label_key(name)]
     is_computing = role_map.family(role.domain) == role_map.family("software")
     if namesakes := [each for each in namesakes if not is_computing or str(each.parent_id).startswith(_COMPUTING)]:
         own, *others = embed([f"{name}. {opening(mode)}", *(f"{each.label}. {each.definition}" for each in namesakes)])

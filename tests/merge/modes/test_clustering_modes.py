@@ -108,11 +108,20 @@ def test_no_chain_of_related_roles_joins_two_unrelated_ones(tmp_path):
         ("Package Manager", "You keep the codebase's npm packages fresh.", None),
         ("Naval Architect", "You design the hulls of ferries.", None),
         ("Wine Critic", "You review vintages.", None),
+        ("Ruby Specialist", "You are an expert in Ruby gems.", "software developer"),
+        ("Changelog Author", "You announce each GitHub release of the codebase.", None),
+        ("Sensor Engineer", "You are a hardware engineer who solders sensor devices.", None),
+        ("AWS Bill Optimizer", "You cut what the cloud costs.", None),
     ],
 )
 def test_a_mode_is_tagged_only_with_a_role_that_its_words_show(tmp_path, name, role, tag):
     (result,) = merged(tmp_path, [mode("m", name=name, roleDefinition=role)])
     assert result.get("description") == (tag and f"[schema.org Occupation: {tag}]")
+
+
+def test_a_role_that_is_only_inferred_still_joins_modes(tmp_path):
+    modes = [mode(slug, name="AWS Bill Optimizer", roleDefinition="You cut what the cloud costs.") for slug in "ab"]
+    assert len(merged(tmp_path, modes)) == 1
 
 
 @pytest.mark.parametrize(
