@@ -1,8 +1,8 @@
 """A book as one array of numbered words, and the terms and names in each of its sentences and headings."""
 
 from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Sequence
 from itertools import chain, count
 from typing import Any
 
@@ -65,11 +65,16 @@ class Index:
         first, second = divmod(int(self._pairs[number - len(self._stems)]), len(self._stems))
         return self._stems[first], self._stems[second]
 
-    def uses(self, place: int, column: int) -> Iterable[tuple[list[str], list[str]]]:
-        """The sentence's words before and after each use of a name in a passage, but for uses in a longer name."""
-        own = self._uses[slice(*self._first_uses[place : place + 2])]
-        for _, start, stop, row in own[own[:, 0] == column].tolist():
-            yield self._spelt(self._ends[row], start), self._spelt(stop, self._ends[row + 1])
+    def mentions(self, place: int) -> Counter[int]:
+        """How often a passage uses each name, by its column. Uses in a longer name do not count."""
+        return Counter(self._uses[slice(*self._first_uses[place : place + 2]), 0].tolist())
+
+    def uses(self, place: int, columns: Container[int], reach: int) -> Iterable[tuple[int, list[str], list[str]]]:
+        """Each such use of these names, with up to `reach` of its sentence's words before and after it."""
+        for column, start, stop, row in self._uses[slice(*self._first_uses[place : place + 2])].tolist():
+            if column in columns:
+                first, last = max(self._ends[row], start - reach), min(self._ends[row + 1], stop + reach)
+                yield column, self._spelt(first, start), self._spelt(stop, last)
 
     def _spelt(self, start: int, stop: int) -> list[str]:
         return [self._spellings[word] for word in self._words[start:stop].tolist()]

@@ -39,6 +39,7 @@ class Judge:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._taught = cache(self._subjects_taught)
+        self._counted = lru_cache(64)(index.mentions)
         self._exercises = list(map(is_exercise, index.passages))
         # For each name, the sections that it heads, in order, and the length of the text under it there.
         self._headed: defaultdict[Name, Counter[int]] = defaultdict(Counter)
@@ -77,9 +78,9 @@ class Judge:
 
     def _by_wording(self, candidate: Candidate, taught: dict[int, Subject], about: str) -> _Shown:
         passage = self._index.passages[candidate.later]
-        for column, subject in taught.items():
-            kinds = (_cued(*around) for around in self._index.uses(candidate.later, column))
-            yield from ((kind, subject.wording) for kind in kinds if kind)
+        for column, before, after in self._index.uses(candidate.later, taught, _REACH):
+            if kind := _cued(before, after):
+                yield kind, taught[column].wording
         for opening in map(words, (*passage.headings[-1:], passage.text[:100].partition(". ")[0])):
             if kind := word_pairs("links/openings").get("".join(opening[:1])):
                 yield from ((kind, own.wording) for own in taught.values() if {*own.name} <= {*map(stem, opening)})
@@ -133,7 +134,7 @@ class Judge:
         }
 
     def _mentions(self, place: int, subject: Subject) -> int:
-        return len(list(self._index.uses(place, self._index.columns[subject.name])))
+        return self._counted(place)[self._index.columns[subject.name]]
 
     def _touches(self, candidate: Candidate, subject: Subject | None) -> bool:
         return subject is not None and any({*subject.name} & {*self._index.stems(term)} for term in candidate.terms)
@@ -148,7 +149,7 @@ def _weight(kind: LinkType, chance: float) -> float:
 
 def _cued(before: list[str], after: list[str]) -> str | None:
     """The type that a sentence's wording shows for the name between these words."""
-    before, after = [word for word in before[-_REACH:] if word not in _ARTICLES], after[:_REACH]
+    before = [word for word in before if word not in _ARTICLES]
     if any(map(is_negation, before)) or "whether" in before:
         return None
     # "Brakes with sensors avoid ...": a changed form of the subject, and what the change mends.

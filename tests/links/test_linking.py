@@ -134,6 +134,11 @@ def test_a_listing_among_prose_links_nothing():
     assert links_from("Invoices fall due.\n\n```\nload(tidal_bulges, moon, sea)\n```", min_weight=0) == []
 
 
+def test_a_passage_of_one_endless_sentence_is_linked():
+    [link] = links_from("tidal bulges " * 70_000)
+    assert link.target == "tides"
+
+
 def test_links_spread_over_sections():
     passages = [
         Passage("a1", "coral reef lagoon", "Atolls > One", "1"),
