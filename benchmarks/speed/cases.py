@@ -152,12 +152,20 @@ def growth(bench: Bench) -> Iterator[Row]:
     yield Row(*sizes, *at_most(large.client_mb / small.client_mb, 2, "{:.1f}x the memory"))
 
 
+def memory(bench: Bench) -> Iterator[Row]:
+    """Ten times the pages and institutions, with the same terms."""
+    count = bench.size(10_000)
+    small, large = (_generated_build(bench, pages, count)[0].ours for pages in (count, 10 * count))
+    sizes = (f"build {10 * count:,} pages", large, f"{count:,} pages", small)
+    yield Row(*sizes, *at_most(large.client_mb / small.client_mb, 1.3, "{:.2f}x the memory"))
+
+
 def scale(bench: Bench) -> Iterator[Row]:
     yield from _generated_build(bench, bench.size(100_000))
 
 
-def _generated_build(bench: Bench, pages: int) -> list[Row]:
-    write_sites(sites := bench.scratch / "sites", pages)
+def _generated_build(bench: Bench, pages: int, with_new_terms: int | None = None) -> list[Row]:
+    write_sites(sites := bench.scratch / "sites", pages, with_new_terms)
     with running(bench.workspace) as server:
         usage = bench.build(sites, server)
         rows = [Row(f"build {pages:,} pages", usage, result=f"{_megabytes(sites):,} MB of HTML")]
@@ -190,5 +198,5 @@ def _megabytes(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) // 1024**2
 
 
-_CASES = (extract, build, dedupe, resolve, write, export, tag, lookups, workbench, growth, scale)
+_CASES = (extract, build, dedupe, resolve, write, export, tag, lookups, workbench, growth, memory, scale)
 CASES = {case.__name__: case for case in _CASES}

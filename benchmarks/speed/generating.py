@@ -35,8 +35,8 @@ def tree(size: int) -> list[Node]:
     return nodes
 
 
-def write_sites(folder: Path, pages: int) -> None:
-    """No two pages are alike. A smaller input is the start of a larger one."""
+def write_sites(folder: Path, pages: int, with_new_terms: int | None = None) -> None:
+    """No two pages are alike. Past `with_new_terms` pages, each site has the terms of an earlier one."""
     folder.mkdir(parents=True)
     with (folder / "manifest.csv").open("w", encoding="utf-8", newline="") as file:
         manifest = csv.writer(file)
@@ -44,7 +44,8 @@ def write_sites(folder: Path, pages: int) -> None:
         for first in range(0, pages, PAGES_PER_SITE):
             host = f"university{first // PAGES_PER_SITE}.example"
             (folder / host).mkdir()
-            for number, (path, html) in enumerate(islice(_Site(host).pages(), min(PAGES_PER_SITE, pages - first))):
+            site = _Site(host, first % (with_new_terms or pages))
+            for number, (path, html) in enumerate(islice(site.pages(), min(PAGES_PER_SITE, pages - first))):
                 (folder / host / f"{number}.html").write_text(html, encoding="utf-8")
                 manifest.writerow([f"{host}/{number}.html", host, f"https://www.{host}/{path}"])
 
@@ -61,8 +62,8 @@ def write_departments(folder: Path, labels: list[str]) -> None:
 class _Site:
     """Pages for colleges, departments and their research, some for people, and then most that name no field."""
 
-    def __init__(self, host: str) -> None:
-        self.host, self.chance = host, Random(host)
+    def __init__(self, host: str, seed: int) -> None:
+        self.host, self.chance = host, Random(seed)
         links = (_links(f"{office} {word}" for word in self.chance.sample(_PLAIN_WORDS, 6)) for office in _OFFICES)
         self._menu = "".join(f'<div class="menu-panel">{panel}</div>' for panel in links)
 
