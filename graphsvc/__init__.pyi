@@ -14,7 +14,6 @@ from .glossary.extraction import extract_terms as extract_terms
 from .glossary.lookup.catalogue import search as search
 from .glossary.lookup.compare import compare as compare
 from .glossary.lookup.experts import experts as experts
-from .glossary.lookup.scores import score_glossary as score_glossary
 from .glossary.lookup.status import status as status
 from .glossary.lookup.tagging import tag as tag
 from .glossary.lookup.tree import tree as tree
@@ -26,6 +25,7 @@ from .glossary.published import check_graph as check_graph
 from .glossary.published import load_scheme as load_scheme
 from .glossary.store.lists import save_placements as save_placements
 from .glossary.store.lists import save_pools as save_pools
+from .glossary.subjects import score_glossary as score_glossary
 from .graph.backup.restore import restore as restore
 from .graph.backup.writing import backup as backup
 from .graph.control import server_status as server_status

@@ -12,7 +12,7 @@ from benchmarks.speed.cases import CASES, Bench
 from benchmarks.speed.measuring import Row, Usage, forget_user_settings
 from graphsvc.cli.printing import print_table
 
-_COLUMNS = ("work", "seconds", "CPU", "MB", "against", "seconds", "CPU", "MB", "result", "target")
+_COLUMNS = ("work", "seconds", "CPU", "MB", "against", "seconds", "CPU", "MB", "result")
 
 
 @click.command(help=__doc__)
@@ -29,7 +29,7 @@ def main(data: Path, cases: tuple[str, ...], size: float) -> None:
                 click.echo(f"Measuring {name}", err=True)
                 rows += CASES[name](bench)
         finally:
-            cells = ((r.work, *_cells(r.ours), r.against, *_cells(r.theirs), r.result, r.target) for r in rows)
+            cells = ((r.work, *_cells(r.ours), r.against, *_cells(r.theirs), r.result) for r in rows)
             print_table(_COLUMNS, cells)
 
 

@@ -11,7 +11,7 @@ from random import Random
 from statistics import median, quantiles
 
 import graphsvc
-from benchmarks.speed.measuring import Row, Usage, at_most
+from benchmarks.speed.measuring import Row, Usage
 
 EARLIER_DECISIONS = 500
 _ROUNDS = 10
@@ -50,7 +50,7 @@ def timed_in_browser(workspace: Path) -> Iterator[Row]:
             page.wait_for_timeout(1_000)
             labels = [leaves.pop().label.text for _ in range(_ROUNDS)]
             texts = [text for one in labels for text in (one[:1], one[:4], one, one[:3] + one[4:])]
-            yield from _rows("search", [page.evaluate(_SEARCH, text) for text in texts], 0.1)
+            yield from _rows("search", [page.evaluate(_SEARCH, text) for text in texts])
             page.evaluate(_SEARCH, "")
             seconds = []
             for number in range(_ROUNDS):
@@ -65,17 +65,17 @@ def timed_in_browser(workspace: Path) -> Iterator[Row]:
                     name = f"added {leaves.pop().id} field" if action == "add" else leaves.pop().id
                     page.evaluate("(id) => go(['browse', id])", name)
                     seconds.append(page.evaluate(_DECIDE, {"action": action, "name": name, "other": other}))
-            yield from _rows("a decision", seconds, 0.5)
-            yield from _rows("undo", [page.evaluate(_UNDO) for _ in range(2 * _ROUNDS)], 0.5)
+            yield from _rows("a decision", seconds)
+            yield from _rows("undo", [page.evaluate(_UNDO) for _ in range(2 * _ROUNDS)])
             page.click("nav >> text=Review")
-            yield from _rows("an answer in review", [page.evaluate(_ANSWER) for _ in range(2 * _ROUNDS)], 0.5)
+            yield from _rows("an answer in review", [page.evaluate(_ANSWER) for _ in range(2 * _ROUNDS)])
         finally:
             server.terminate()
 
 
-def _rows(work: str, seconds: list[float], target: float) -> Iterator[Row]:
+def _rows(work: str, seconds: list[float]) -> Iterator[Row]:
     for name, value in (
         ("median", median(seconds)),
         ("95th percentile", quantiles(seconds, n=20, method="inclusive")[-1]),
     ):
-        yield Row(f"{work} ({name})", Usage(value), "", None, *at_most(value * 1000, target * 1000, "{:.0f} ms"))
+        yield Row(f"{work} ({name})", Usage(value), result=f"{value * 1000:.0f} ms")

@@ -11,7 +11,7 @@ from statistics import median
 
 from benchmarks.speed.browsing import timed_in_browser
 from benchmarks.speed.generating import write_departments, write_sites
-from benchmarks.speed.measuring import Row, Usage, at_most, graphsvc, measured, speedup
+from benchmarks.speed.measuring import Row, Usage, graphsvc, measured, speedup
 from benchmarks.speed.servers import running
 from benchmarks.speed.using import lookups, tag
 from graphsvc.system.tables import format_table, read_table
@@ -30,9 +30,14 @@ class Bench:
         return max(round(full * self.share), 1)
 
     @cached_property
-    def crawl(self) -> Path:
-        shutil.unpack_archive(self.data / "crawl.tar.xz", self.scratch)
-        folder = self.scratch / "crawl"
+    def sites(self) -> dict[Path, Usage]:
+        """Each folder of real pages, with trafilatura's time on it."""
+        folders = map(self._unpacked, ("crawl.tar.xz", "campuses/berkeley.tar.xz"))
+        return {folder: measured(_PROGRAMS, "trafilatura", folder) for folder in folders}
+
+    def _unpacked(self, archive: str) -> Path:
+        shutil.unpack_archive(self.data / archive, self.scratch)
+        folder = self.scratch / Path(archive).name.partition(".")[0]
         rows = read_table(folder / "manifest.csv", ["file"])
         Random(0).shuffle(rows)
         kept = self.size(len(rows))
@@ -42,10 +47,6 @@ class Bench:
         manifest = format_table(columns, ([row[column] for column in columns] for row in rows[:kept]))
         (folder / "manifest.csv").write_text(manifest, encoding="utf-8", newline="")
         return folder
-
-    @cached_property
-    def trafilatura(self) -> Usage:
-        return measured(_PROGRAMS, "trafilatura", self.crawl)
 
     def labels(self, count: int) -> list[str]:
         every = (self.data / "labels-100k.txt").read_text(encoding="utf-8").splitlines()
@@ -61,28 +62,29 @@ class Bench:
         return self.scratch / "workspace"
 
     def build(self, source: Path, server: int) -> Usage:
-        return graphsvc("build", source, "-w", self.workspace, "-o", self.scratch / "out", "--json", server=server)
+        return graphsvc("build", source, "-w", self.workspace, "-o", self.workspace / "out", "--json", server=server)
 
 
 def extract(bench: Bench) -> Iterator[Row]:
-    yield speedup("extract, the crawl", graphsvc("extract", bench.crawl, "--json"), "trafilatura", bench.trafilatura, 4)
+    for folder, peer in bench.sites.items():
+        yield speedup(f"extract, {folder.name}", graphsvc("extract", folder, "--json"), "trafilatura", peer)
 
 
 def build(bench: Bench) -> Iterator[Row]:
     """The first build, rebuilds, and the commands that read the glossary."""
-    peer = bench.trafilatura
-    crawl = shutil.copytree(bench.crawl, bench.scratch / "changing")
-    with running(bench.workspace) as server:
-        first = bench.build(crawl, server)
-        yield speedup("first build, the crawl", first, "trafilatura", peer, 1)
-        yield Row("- memory with the server", first, "", None, *at_most(_total_gb(first), 4, "{:.2f} GB"))
-        yield from _readers(bench)
-        same = bench.build(crawl, server)
-        yield Row("rebuild, no page changed", same, "first build", first, f"{same.seconds / first.seconds:.1%}")
-        _change_pages(crawl, bench.labels)
-        changed = bench.build(crawl, server)
-        share = at_most(changed.seconds / first.seconds, 0.1, "{:.1%}")
-        yield Row("rebuild, 1% of pages changed", changed, "first build", first, *share)
+    for folder, peer in bench.sites.items():
+        pages = shutil.copytree(folder, bench.scratch / f"changing-{folder.name}")
+        with running(bench.workspace) as server:
+            first = bench.build(pages, server)
+            yield speedup(f"first build, {folder.name}", first, "trafilatura", peer)
+            yield from _stages(first)
+            yield from _readers(bench)
+            same = bench.build(pages, server)
+            _change_pages(pages, bench.labels)
+            changed = bench.build(pages, server)
+        for what, usage in (("no page", same), ("1% of pages", changed)):
+            yield Row(f"rebuild, {what} changed", usage, "first build", first, f"{usage.seconds / first.seconds:.1%}")
+        yield from _stages(changed)
 
 
 def _change_pages(folder: Path, labels: Callable[[int], list[str]]) -> None:
@@ -93,17 +95,16 @@ def _change_pages(folder: Path, labels: Callable[[int], list[str]]) -> None:
 
 
 def _readers(bench: Bench) -> Iterator[Row]:
-    commands = {"--help": 0.2, "why chemistry": 1, "search engineering": 1, "tree": 1}
-    for command, limit in commands.items():
+    for command in ("--help", "why chemistry", "search engineering", "tree", "experts chemistry", "export skos"):
         runs = [graphsvc("-w", bench.workspace, *command.split()) for _ in range(_REPEATS)]
         usage = replace(runs[-1], seconds=median(run.seconds for run in runs))
-        yield Row(f"{command} (median)", usage, "", None, *at_most(usage.seconds, limit, "{:.2f} s"))
+        yield Row(f"{command} (median)", usage)
 
 
 def dedupe(bench: Bench) -> Iterator[Row]:
     file = bench.label_file(count := bench.size(100_000))
     theirs = measured(_PROGRAMS, "semhash", file)
-    yield speedup(f"dedupe, {count:,} labels", graphsvc("dedupe", file), "SemHash", theirs, 4)
+    yield speedup(f"dedupe, {count:,} labels", graphsvc("dedupe", file), "SemHash", theirs)
 
 
 def resolve(bench: Bench) -> Iterator[Row]:
@@ -111,7 +112,7 @@ def resolve(bench: Bench) -> Iterator[Row]:
     file = bench.label_file(count := bench.size(10_000))
     with running(bench.workspace, apoc=True):
         theirs = _work_alone("fuzzy_resolver", bench.workspace, file)
-    yield speedup(f"dedupe, {count:,} labels", graphsvc("dedupe", file), "neo4j-graphrag's resolver", theirs, 20)
+    yield speedup(f"dedupe, {count:,} labels", graphsvc("dedupe", file), "neo4j-graphrag's resolver", theirs)
 
 
 def write(bench: Bench) -> Iterator[Row]:
@@ -124,7 +125,7 @@ def write(bench: Bench) -> Iterator[Row]:
         with running(bench.workspace, apoc=True, tuned=tuned) as server:
             peers[f"neo4j-graphrag, {flags} flags"] = _work_alone("graphrag_writer", *arguments, server=server)
     best, other = sorted(peers.items(), key=lambda peer: peer[1].seconds)
-    yield speedup(f"write {count:,} nodes", ours, *best, 4)
+    yield speedup(f"write {count:,} nodes", ours, *best)
     yield Row("- the peer's slower run", ours, *other)
     yield Row("- the same again", again)
 
@@ -132,7 +133,7 @@ def write(bench: Bench) -> Iterator[Row]:
 def export(bench: Bench) -> Iterator[Row]:
     arguments = (bench.scratch / "export.ttl", count := bench.size(100_000))
     ours, theirs = (_work_alone(program, *arguments) for program in ("our_export", "rdflib_export"))
-    yield speedup(f"export {count:,} concepts", ours, "rdflib", theirs, 2)
+    yield speedup(f"export {count:,} concepts", ours, "rdflib", theirs)
 
 
 def workbench(bench: Bench) -> Iterator[Row]:
@@ -148,8 +149,9 @@ def growth(bench: Bench) -> Iterator[Row]:
     count = bench.size(2_000)
     small, large = (_generated_build(bench, pages)[0].ours for pages in (count, 10 * count))
     sizes = (f"build {10 * count:,} pages", large, f"{count:,} pages", small)
-    yield Row(*sizes, *at_most(large.seconds / small.seconds, 12, "{:.1f}x the time"))
-    yield Row(*sizes, *at_most(large.client_mb / small.client_mb, 2, "{:.1f}x the memory"))
+    yield Row(
+        *sizes, f"{large.seconds / small.seconds:.1f}x the time, {large.client_mb / small.client_mb:.2f}x the memory"
+    )
 
 
 def memory(bench: Bench) -> Iterator[Row]:
@@ -157,7 +159,7 @@ def memory(bench: Bench) -> Iterator[Row]:
     count = bench.size(10_000)
     small, large = (_generated_build(bench, pages, count)[0].ours for pages in (count, 10 * count))
     sizes = (f"build {10 * count:,} pages", large, f"{count:,} pages", small)
-    yield Row(*sizes, *at_most(large.client_mb / small.client_mb, 1.3, "{:.2f}x the memory"))
+    yield Row(*sizes, f"{large.client_mb / small.client_mb:.2f}x the memory")
 
 
 def scale(bench: Bench) -> Iterator[Row]:
@@ -169,16 +171,20 @@ def _generated_build(bench: Bench, pages: int, with_new_terms: int | None = None
     with running(bench.workspace) as server:
         usage = bench.build(sites, server)
         rows = [Row(f"build {pages:,} pages", usage, result=f"{_megabytes(sites):,} MB of HTML")]
-        stages = [json.loads(line) for line in usage.output.splitlines()]
-        rows += [_part(stage["stage"], stage["seconds"], f"{stage['kept']:,} kept") for stage in stages]
-        rows.append(_part("start, last writes, release", usage.seconds - sum(stage["seconds"] for stage in stages)))
+        rows += _stages(usage)
         query = "MATCH (n) RETURN count(n) AS nodes, COUNT { ()-->() } AS relationships"
         counts = json.loads(graphsvc("query", query, "-w", bench.workspace, "--json").output)
         rows += [_part(name, 0, f"{count:,}") for name, count in counts.items()]
-        folders = [*(bench.workspace / name for name in ("server", "snapshots", "cache")), bench.scratch / "out"]
+        folders = [bench.workspace / name for name in ("server", "snapshots", "cache", "out")]
         rows += [_part(f"disk: {folder.name}", 0, f"{_megabytes(folder):,} MB") for folder in folders]
     shutil.rmtree(sites)
     return rows
+
+
+def _stages(build: Usage) -> Iterator[Row]:
+    stages = [json.loads(line) for line in build.output.splitlines()]
+    yield from (_part(stage["stage"], stage["seconds"], f"{stage['kept']:,} kept") for stage in stages)
+    yield _part("start, last writes, release", build.seconds - sum(stage["seconds"] for stage in stages))
 
 
 def _part(name: str, seconds: float, result: str = "") -> Row:
@@ -188,10 +194,6 @@ def _part(name: str, seconds: float, result: str = "") -> Row:
 def _work_alone(program: str, *arguments: object, server: int | None = None) -> Usage:
     usage = measured(_PROGRAMS, program, *arguments, server=server)
     return replace(usage, seconds=float(usage.output))
-
-
-def _total_gb(usage: Usage) -> float:
-    return (usage.client_mb + usage.server_mb) / 1024
 
 
 def _megabytes(folder: Path) -> int:

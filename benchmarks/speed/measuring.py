@@ -35,19 +35,10 @@ class Row:
     against: str = ""
     theirs: Usage | None = None
     result: str = ""
-    target: str = ""
 
 
-def speedup(work: str, ours: Usage, against: str, theirs: Usage, target: float) -> Row:
-    return Row(work, ours, against, theirs, *at_least(theirs.seconds / ours.seconds, target, "{:.2f}x"))
-
-
-def at_least(value: float, target: float, form: str) -> tuple[str, str]:
-    return form.format(value), f">= {form.format(target)} {'met' if value >= target else 'MISSED'}"
-
-
-def at_most(value: float, target: float, form: str) -> tuple[str, str]:
-    return form.format(value), f"<= {form.format(target)} {'met' if value <= target else 'MISSED'}"
+def speedup(work: str, ours: Usage, against: str, theirs: Usage) -> Row:
+    return Row(work, ours, against, theirs, f"{theirs.seconds / ours.seconds:.2f}x")
 
 
 def forget_user_settings() -> None:

@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
 from http.client import HTTPConnection
 from pathlib import Path
 from random import Random
@@ -20,7 +19,7 @@ import psutil
 
 from benchmarks.scoring import scored
 from benchmarks.speed.generating import write_sites
-from benchmarks.speed.measuring import Row, Usage, at_least, at_most, graphsvc, measured_command
+from benchmarks.speed.measuring import Row, Usage, graphsvc, measured_command, speedup
 from benchmarks.speed.servers import running
 from graphsvc.glossary.access import reading
 from graphsvc.glossary.known import add_entry
@@ -77,10 +76,8 @@ def tag(bench: "Bench") -> Iterator[Row]:
     found = [json.loads(line)["results"] for line in suggestions(papers, 20).output.splitlines()]
     best, limit = max((_f1(bench, _as_ours(papers, found, limit)), limit) for limit in (5, 10, 15, 20))
     theirs = suggestions(abstracts, limit)
-    row = Row(f"tag {count:,} abstracts", ours, "Annif with YAKE", theirs)
-    yield replace(row, result=f"{theirs.seconds / ours.seconds:.2f}x")
-    yield Row("- CPU time", Usage(0), "", None, *at_least(theirs.cpu_seconds / ours.cpu_seconds, 2, "{:.2f}x"))
-    yield Row("- F1 on the papers", Usage(0), f"at its best limit, {limit}", None, *at_least(f1, best, "{:.3f}"))
+    yield speedup(f"tag {count:,} abstracts", ours, "Annif with YAKE", theirs)
+    yield Row("- F1 on the papers", Usage(0), f"at its best limit, {limit}", None, f"{f1:.3f} against {best:.3f}")
 
 
 def lookups(bench: "Bench") -> Iterator[Row]:
@@ -104,7 +101,7 @@ def lookups(bench: "Bench") -> Iterator[Row]:
                     each = 1000 * (sum(service.cpu_times()[:2]) - before) / len(paths)
                     usage = Usage(0, service.memory_info().rss // 1024**2)
                     work = f"{name}, {len(concepts):,} concepts, {each:.2f} ms of CPU"
-                    yield Row(work, usage, "", None, *at_most(1000 * slow, 50, "{:.0f} ms at the 95th percentile"))
+                    yield Row(work, usage, result=f"{1000 * slow:.0f} ms at the 95th percentile")
             finally:
                 service.terminate()
 

@@ -104,7 +104,7 @@ def run(seed: str, items: Path | None, subjects: str | None, trace: bool, as_jso
 
         scores = score_items(seed, items, **options)
     elif subjects and not items and not any(options.pop(name) for name in ("attributes", "labels", "unlabelled")):
-        from graphsvc.glossary.lookup.scores import score_glossary
+        from graphsvc.glossary.subjects import score_glossary
 
         scores = score_glossary(seed, subjects, **options)
     else:
