@@ -28,6 +28,7 @@ from graphsvc.graph.backup import dump
 from graphsvc.graph.batches import MissingNodeError
 from graphsvc.graph.store import Graph, connect
 from graphsvc.graph.subjects import link_to_concepts
+from graphsvc.language.placement.atlas import backbone_vectors
 from graphsvc.llm import Model
 from graphsvc.publish.release import require_own_folder
 from graphsvc.publish.scheme import Doubt, Scheme, StageCount
@@ -91,9 +92,11 @@ def build(
     found = read_sources(sources, workspace, offline=offline, max_pages=max_pages) if sources else ()
     cache = PageCache(workspace, model, workers, scheduler)
     with sole_writer(workspace), ExitStack() as stack:
-        # The server starts while the pages are stored and read.
-        with _in_background() as thread:
-            opening = thread.submit(stack.enter_context, connect(workspace))
+        # The server starts, and the backbone is embedded, while the pages are stored and read.
+        with _in_background() as threads:
+            opening = threads.submit(stack.enter_context, connect(workspace))
+            if until not in ("ingest", "extract"):
+                threads.submit(backbone_vectors)  # The stage that needs them reports a failure.
             pages = ingest.snapshot(tracked(found, "Storing pages"), Snapshots(workspace))
             started = time.perf_counter()
             cache.fill(pages.pages if until != "ingest" else ())
@@ -218,16 +221,16 @@ class _Run:
 
 @contextmanager
 def _in_background() -> Iterator[ThreadPoolExecutor]:
-    thread = ThreadPoolExecutor(1)
+    threads = ThreadPoolExecutor(2)
     try:
-        yield thread
+        yield threads
     except KeyboardInterrupt:
-        thread.shutdown(wait=False, cancel_futures=True)
+        threads.shutdown(wait=False, cancel_futures=True)
         raise
     except BaseException:
-        thread.shutdown()
+        threads.shutdown()
         raise
-    thread.shutdown()
+    threads.shutdown()
 
 
 @contextmanager

@@ -75,7 +75,7 @@ class Phrase:
         tags = [word_languages(word) for word in self.words]
         if len(tags) > 1 and all("en" in known for known in tags):
             return "en"
-        if any(of_page in known for known in tags):
+        if any(of_page in known for known in tags) or (of_page == "en" and "en" in word_languages(self.key)):
             return of_page
         shared = frozenset.intersection(*tags)
         if shared:

@@ -6,14 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from pydantic import BaseModel, Field
+import orjson
+from pydantic import BaseModel, Field, TypeAdapter
 
 from graphsvc.glossary.extraction.defining import read_defining
 from graphsvc.language.normalise import label_key
 from graphsvc.language.personal_data import find_identifiers
 from graphsvc.language.secrets import find_secrets
 from graphsvc.llm import Model, Task
-from graphsvc.system.resources import word_lines, word_list
+from graphsvc.system.cache import Cache
+from graphsvc.system.ids import content_id
+from graphsvc.system.resources import product_digest, word_lines, word_list
 
 if TYPE_CHECKING:
     from graphsvc.merge.facts import Fact
@@ -45,6 +48,7 @@ class Written(BaseModel):
 
 
 DEFINE = Task("glossary/define", Written)
+_DEFINITION = TypeAdapter(Definition)
 
 
 def written(terms: Sequence[tuple[str, Sequence[str], Sequence[str]]], model: Model) -> list[str]:
@@ -53,11 +57,19 @@ def written(terms: Sequence[tuple[str, Sequence[str], Sequence[str]]], model: Mo
     return [" ".join((answer.definition or "").split()) if answer else "" for answer in model.ask(DEFINE, questions)]
 
 
-def define(descriptions: Mapping[Key, Described]) -> dict[Key, Definition]:
+def define(descriptions: Mapping[Key, Described], cache: Cache) -> dict[Key, Definition]:
     """A definition for each concept that a page defines in English. Each depends on its own input alone."""
     defining = {key: pages for key, described in descriptions.items() if (pages := _defining_sentences(described))}
-    facts = _facts([pages if len(pages) > 1 else () for pages in defining.values()])
-    return {key: _definition(pages, facts[str(number)]) for number, (key, pages) in enumerate(defining.items())}
+    marks = {
+        key: content_id(product_digest(), sorted((text, sorted(found)) for text, found in pages.items()))
+        for key, pages in defining.items()
+    }
+    known = cache.get(marks.values())
+    new = {marks[key]: pages for key, pages in defining.items() if marks[key] not in known}
+    facts = _facts({mark: pages for mark, pages in new.items() if len(pages) > 1})
+    cache.put(made := {mark: orjson.dumps(_definition(pages, facts[mark])) for mark, pages in new.items()})
+    known |= made
+    return {key: _DEFINITION.validate_json(known[mark]) for key, mark in marks.items()}
 
 
 def _defining_sentences(described: Described) -> dict[str, set[str]]:
@@ -92,13 +104,13 @@ def _names_subject_matter(said: str) -> bool:
     )
 
 
-def _facts(concepts: Sequence[Iterable[str]]) -> "dict[str, list[Fact]]":
+def _facts(concepts: Mapping[str, Iterable[str]]) -> "dict[str, list[Fact]]":
     """Each concept is a topic, and each sentence its own source. With no sentences, the parser is not loaded."""
     facts = defaultdict(list)
-    if any(concepts):
+    if concepts:
         from graphsvc.merge.facts import Snippet, merge_snippets
 
-        snippets = [Snippet(text, text, str(number)) for number, texts in enumerate(concepts) for text in texts]
+        snippets = [Snippet(text, text, topic) for topic, texts in concepts.items() for text in texts]
         for fact in merge_snippets(snippets):
             facts[fact.topic].append(fact)
     return facts

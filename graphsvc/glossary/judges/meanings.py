@@ -10,7 +10,7 @@ from graphsvc.glossary.known import entries_named, sure_entry
 from graphsvc.glossary.model import Candidate
 from graphsvc.language.embeddings import DIMENSIONS, MULTILINGUAL, Embed, Vectors, cached_embedding, nearest, unit
 from graphsvc.language.normalise import unqualified
-from graphsvc.language.placement.atlas import Neighbourhoods, atlas, backbone_vectors
+from graphsvc.language.placement.atlas import Neighbourhoods, Rows, atlas, backbone_vectors, into_english
 from graphsvc.language.placement.filing import Contexts
 from graphsvc.language.placement.label_vectors import plain, shares
 from graphsvc.language.vocabulary import backbone
@@ -18,6 +18,7 @@ from graphsvc.system.chunks import chunked
 from graphsvc.system.workspace import Workspace
 
 CHUNK = 1_000
+_SHORTLIST = 12
 _TRANSLATORS = 5
 
 
@@ -31,7 +32,7 @@ class Meanings:
         self.embed: Embed = cached_embedding(self._folder)
 
     @cached_property
-    def embed_any_language(self) -> Embed:
+    def _embed_any_language(self) -> Embed:
         return cached_embedding(self._folder, MULTILINGUAL)
 
     def vectors(self, labels: Sequence[str]) -> Vectors:
@@ -46,10 +47,19 @@ class Meanings:
                 (foreign if label in self.foreign else english).append(row)
         vectors[english] = self.embed([plain(unqualified(labels[row])) for row in english])
         if foreign:
-            given = self.embed_any_language([plain(labels[row]) for row in foreign])
-            rows, likeness = nearest(given, backbone_vectors(MULTILINGUAL), _TRANSLATORS)
+            found = self.translated([labels[row] for row in foreign], atlas().labels, backbone_vectors())
+            rows, likeness = (part[:, :_TRANSLATORS] for part in found)
             vectors[foreign] = unit((shares(likeness, 25)[..., None] * backbone_vectors()[rows]).sum(axis=1))
         return vectors
+
+    def translated(self, foreign: Sequence[str], english: Sequence[str], vectors: Vectors) -> tuple[Rows, Vectors]:
+        """As `nearest`, by the multilingual model. It is slow, so it reads only a shortlist of the English labels."""
+        given = self._embed_any_language([plain(label) for label in foreign])
+        rows = nearest(unit(given @ into_english()), vectors, _SHORTLIST)[0]
+        listed = self._embed_any_language([plain(english[row]) for row in rows.flat]).reshape(*rows.shape, DIMENSIONS)
+        likeness = (listed * given[:, None]).sum(axis=2).round(4)
+        order = np.argsort(-likeness, axis=1, kind="stable")
+        return np.take_along_axis(rows, order, 1), np.take_along_axis(likeness, order, 1)
 
     def near(self, labels: Sequence[str]) -> Neighbourhoods:
         for new in chunked(sorted(set(labels) - self._near.keys()), CHUNK):

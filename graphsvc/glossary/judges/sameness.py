@@ -7,10 +7,9 @@ from pydantic import BaseModel, Field
 
 from graphsvc.glossary.judges.meanings import Meanings
 from graphsvc.glossary.known import sure_entry
-from graphsvc.language.embeddings import MULTILINGUAL, nearest
+from graphsvc.language.embeddings import nearest
 from graphsvc.language.normalise import label_key
 from graphsvc.language.placement.atlas import atlas, backbone_vectors
-from graphsvc.language.placement.label_vectors import plain
 from graphsvc.language.sameness.forms import MERGE_CONFIDENCE, Link
 from graphsvc.language.sameness.grouping import Grouping
 from graphsvc.language.sameness.initials import in_capitals
@@ -72,13 +71,12 @@ def translations(foreign: Sequence[str], english: Sequence[str], meanings: Meani
     """For labels in other languages, the entry or the English label that says the same."""
     if not foreign:
         return
-    vectors = meanings.embed_any_language([plain(label) for label in foreign])
     targets = (
-        ([entry.id for entry in atlas().entries], backbone_vectors(MULTILINGUAL)),
-        (english, meanings.embed_any_language([plain(label) for label in english])),
+        ([entry.id for entry in atlas().entries], atlas().labels, backbone_vectors()),
+        (english, english, meanings.vectors(english)),
     )
-    for names, among in targets:
-        for label, rows, scores in zip(foreign, *nearest(vectors, among, 1), strict=True):
+    for names, labels, vectors in targets:
+        for label, rows, scores in zip(foreign, *meanings.translated(foreign, labels, vectors), strict=True):
             if len(rows) and scores[0] >= _TRANSLATES - 0.05:
                 chance = LIKELY_SAME + 2.5 * (float(scores[0]) - _TRANSLATES)
                 yield Link(label, names[rows[0]], TRANSLATION, round(chance, 2))

@@ -8,6 +8,7 @@ from graphsvc.glossary.model import Finding, Term
 from graphsvc.glossary.stages.work import Work
 from graphsvc.glossary.store.progress import Outcome
 from graphsvc.glossary.store.terms import candidate_quotes, defining_sentences
+from graphsvc.system.cache import Cache
 
 SETTINGS = ()
 
@@ -26,7 +27,7 @@ def run(work: Work) -> tuple[Outcome, list[Finding]]:
         for label, term in terms.items()
         if (found := [pair for key in sorted(term.keys) for pair in sentences.get(key, ())])
     }
-    found_on_pages = define(described)
+    found_on_pages = define(described, Cache(work.workspace.folder("cache") / "definitions.sqlite"))
     findings = [
         terms[label].finding("definition", True, "pages", definition.text, sources=definition.sources)
         for label, definition in found_on_pages.items()

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from graphsvc.errors import GraphsvcError
 from graphsvc.language.analyser import is_joining_word
-from graphsvc.language.embeddings import ENGLISH, Encoder, Vectors, embed, nearest, unit
+from graphsvc.language.embeddings import DIMENSIONS, ENGLISH, MULTILINGUAL, Encoder, Vectors, embed, nearest, unit
 from graphsvc.language.normalise import label_key
 from graphsvc.language.placement.label_vectors import plain, shares
 from graphsvc.language.vocabulary import Entry, backbone
@@ -23,6 +23,8 @@ Rows = NDArray[np.intp]
 
 NEIGHBOURS = 40
 _SHARPNESS = 14
+_MAP_SAMPLE = 20  # One entry in so many is enough to fit the map between the two models.
+_MAP_RIDGE = 0.1
 _ALSO = 0.4  # What another usual department counts, beside an entry's own.
 
 
@@ -41,6 +43,7 @@ class Neighbourhoods:
 class Atlas:
     def __init__(self) -> None:
         self.entries = backbone().entries
+        self.labels = [entry.label for entry in self.entries]
         self.row = {entry.id: row for row, entry in enumerate(self.entries)}
         self.levels = np.array([entry.level for entry in self.entries])
         self.above = np.array([self.row[entry.parent_id or entry.id] for entry in self.entries])
@@ -136,9 +139,21 @@ def atlas() -> Atlas:
 
 
 @cache
-def backbone_vectors(encoder: Encoder = ENGLISH) -> Vectors:
-    """Of the entries' labels. They take some seconds, so the user's cache keeps them for all workspaces."""
-    labels = [plain(entry.label) for entry in backbone()]
+def backbone_vectors() -> Vectors:
+    """Of the entries' labels."""
+    return _kept_vectors([plain(entry.label) for entry in backbone()], ENGLISH)
+
+
+@cache
+def into_english() -> Vectors:
+    """The linear map that takes the multilingual model's vectors near to the English model's."""
+    given = _kept_vectors([plain(entry.label) for entry in backbone().entries[::_MAP_SAMPLE]], MULTILINGUAL)
+    ridge = _MAP_RIDGE * np.eye(DIMENSIONS)
+    return np.linalg.solve(given.T @ given + ridge, given.T @ backbone_vectors()[::_MAP_SAMPLE]).astype(np.float32)
+
+
+def _kept_vectors(labels: list[str], encoder: Encoder) -> Vectors:
+    """They take some seconds, so the user's cache keeps them for all workspaces."""
     path = cache_folder() / encoder.folder / f"backbone-{content_id(labels)}.npy"
     if path.exists():
         return np.asarray(np.load(path), np.float32)

@@ -7,11 +7,12 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from graphsvc.sources.pages.blocks import MAX_DEPTH, TooDeep
 
-_TAG = re.compile(
-    rb"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*)([^<>]*)>?)", re.DOTALL | re.IGNORECASE
-)
 # Void elements, and those that the next of their kind closes.
-_NEVER_NESTED = re.compile(rb"a|area|[bh]r|col|d[dt]|img|input|li|link|meta|option|p|param|path|source|t[dhr]|wbr")
+_NEVER_NESTED = rb"(?:a|area|[bh]r|col|d[dt]|img|input|li|link|meta|option|p|param|path|source|t[dhr]|wbr)[\s/<>]"
+_TAG = re.compile(
+    rb"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)(?!%b)([a-z][^\s/<>]*)([^<>]*)>?)" % _NEVER_NESTED,
+    re.DOTALL,
+)
 _TAGS_PARSED_UNCHECKED = 8_000
 _OFTEN = 10
 # The parser opens each of these again in every later block until it is closed, so they nest wherever they stand.
@@ -68,9 +69,9 @@ def _nesting(markup: bytes) -> tuple[int, list[tuple[bytes, int]]]:
     unclosed = []
     is_open: Counter[bytes] = Counter()
     deepest = reopened = 0
-    for tag in _TAG.finditer(markup):
-        name = (tag[3] or b"").lower()
-        if not name or _NEVER_NESTED.fullmatch(name) or (is_open[b"svg"] and tag[4].endswith(b"/")):
+    for tag in _TAG.finditer(markup.lower()):
+        name = tag[3]
+        if not name or (tag[4].endswith(b"/") and is_open[b"svg"]):
             continue
         if not tag[2]:
             stack.append((name, tag.end()))

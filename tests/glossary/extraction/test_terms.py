@@ -143,6 +143,11 @@ def test_terms_keep_their_language():
     }
 
 
+def test_an_english_plural_is_not_taken_for_its_french_twin():
+    result = read("<h1>Mara Quill</h1><h2>Research interests</h2>" + items("Diasporas", "Labor history", "Migration"))
+    assert {one.label: one.language for one in result.mentions}["diasporas"] == "en"
+
+
 def test_a_mention_carries_its_evidence():
     result = read(
         "<h1>Mara Quill</h1><h2>Research interests</h2><p>She came in May. Her research focuses on Fluid Dynamics.</p>"
