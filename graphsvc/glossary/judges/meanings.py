@@ -47,8 +47,8 @@ class Meanings:
                 (foreign if label in self.foreign else english).append(row)
         vectors[english] = self.embed([plain(unqualified(labels[row])) for row in english])
         if foreign:
-            found = self.translated([labels[row] for row in foreign], atlas().labels, backbone_vectors())
-            rows, likeness = (part[:, :_TRANSLATORS] for part in found)
+            rows, likeness = self.translated([labels[row] for row in foreign], atlas().labels, backbone_vectors())
+            rows, likeness = rows[:, :_TRANSLATORS], likeness[:, :_TRANSLATORS]
             vectors[foreign] = unit((shares(likeness, 25)[..., None] * backbone_vectors()[rows]).sum(axis=1))
         return vectors
 
@@ -56,8 +56,8 @@ class Meanings:
         """As `nearest`, by the multilingual model. It is slow, so it reads only a shortlist of the English labels."""
         given = self._embed_any_language([plain(label) for label in foreign])
         rows = nearest(unit(given @ into_english()), vectors, _SHORTLIST)[0]
-        listed = self._embed_any_language([plain(english[row]) for row in rows.flat]).reshape(*rows.shape, DIMENSIONS)
-        likeness = (listed * given[:, None]).sum(axis=2).round(4)
+        listed = self._embed_any_language([plain(english[row]) for row in rows.ravel().tolist()])
+        likeness = (listed.reshape(*rows.shape, DIMENSIONS) * given[:, None]).sum(axis=2).round(4)
         order = np.argsort(-likeness, axis=1, kind="stable")
         return np.take_along_axis(rows, order, 1), np.take_along_axis(likeness, order, 1)
 
