@@ -17,12 +17,12 @@ _APOC_SHA256 = {
     "apoc-core": "63b942deda37996932bbada7a4ed1c163c9f82bca35696c569ef33d3eaa3bde4",
     "apoc-common": "b1ea58a4cf9509181fdb0130151f9b84be4169250b6fd91b998f9d0534e64096",
 }
-_OUR_TUNING = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel", "-XX:ReservedCodeCacheSize", "-XX:MaxNewSize")
+_OUR_TUNING = ("-XX:+UseSerialGC", "-XX:MaxNewSize")
 
 
 @contextmanager
 def running(workspace: Path, *, apoc: bool = False, tuned: bool = True) -> Iterator[int]:
-    """The server's process id. Unless `tuned`, Java picks its own compilers and collector. The workspace is deleted."""
+    """The server's process id. Unless `tuned`, Java picks its own collector. The workspace is deleted."""
     local = server.LocalServer(Workspace.at(workspace))
 
     def peer_command(jars: Path, heap_mb: int) -> list[str]:

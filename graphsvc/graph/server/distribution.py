@@ -19,10 +19,8 @@ _JVM_FLAGS = (
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
     "-XX:+ExitOnOutOfMemoryError",
-    # On two cores these two halve the CPU time of the start and the first queries, and large writes gain too.
+    # On few cores, a collector with threads of its own only takes time from the client.
     "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
-    "-XX:ReservedCodeCacheSize=160m",
     # The process then grows only as far as its transactions need.
     "-XX:MaxNewSize=256m",
 )
