@@ -29,6 +29,8 @@ from tests.scripted_model import ScriptedModel
         ("issues in bronze Age metalwork", ["Bronze Age metalwork"]),
         ("operations research", ["operations research"]),
         ("Dutch and Flemish art", ["Dutch art", "Flemish art"]),
+        ("pre- and post-war Polish cinema", ["pre-war Polish cinema", "post-war Polish cinema"]),
+        ("sixteenth and seventeenth-century lute music", [f"{n}teenth-century lute music" for n in ("six", "seven")]),
     ],
 )
 def test_a_phrase_names_the_fields_that_it_joins(phrase, fields):
@@ -39,6 +41,11 @@ def test_fragments_and_offices_are_less_sound_than_rare_subjects():
     sound = soundness(["Hanseatic trade routes", "zinc finger nucleases"], MEANINGS.embed)
     unsound = soundness(["its wider applications", "student parking office", "late antique"], MEANINGS.embed)
     assert sound.min() > 0.6 > unsound.max()
+
+
+@pytest.mark.parametrize("label", ["Danish manuscr", "twelfth to the fifteenth century", "Caribbean diasporic"])
+def test_an_abbreviation_a_span_of_time_or_a_phrase_without_its_noun_is_unsound(label):
+    assert soundness([label], MEANINGS.embed)[0] <= 0.5
 
 
 def department(label, *contexts, **more):

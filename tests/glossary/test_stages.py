@@ -42,6 +42,17 @@ def test_a_label_in_another_language_joins_the_english_concept(workspace, tmp_pa
     ]
 
 
+def test_a_stray_foreign_phrase_is_held_back_and_a_site_s_own_language_is_not(workspace, tmp_path):
+    german = """<html lang="de"><title>Institut für Geschichte</title><h1>Institut für Geschichte</h1>
+        <h2>Forschungsschwerpunkte</h2><ul><li>Zeitgeschichte<li>Geschichte der Flößerei<li>Sozialgeschichte</ul>"""
+    known = {entry.label: () for entry in backbone().children(backbone()["history"])}
+    known |= {entry.label: () for entry in backbone().children(backbone()["sociology"])}
+    known |= {entry.label: () for entry in backbone().children(backbone()["physics"])}
+    assert "Geschichte der Flößerei" in labelled(build(write_pages(tmp_path / "a", {"nord/a.html": german})).scheme)
+    pages = write_pages(tmp_path / "b", {"nord/a.html": german, "nord/b.html": department("History", known)})
+    assert "Geschichte der Flößerei" not in labelled(build(pages).scheme)
+
+
 def test_one_word_must_name_a_field_unless_the_settings_allow_it(workspace, tmp_path):
     areas = ["Optics", "Cosmology", "Acoustics", "QZX", "Plasma Physics"]
     assert "QZX" not in labelled(built_from(tmp_path, "Physics", areas, min_confidence=0))

@@ -28,6 +28,7 @@ MOST_WORDS = 13
 
 _NUMBERING = re.compile(r"^\W*(?:(?:\d{1,2}(?:\.\d{1,2})*[.)]|[a-z]\)|[IVX]{1,4}\.)\s+)?")
 _AT_A_PLACE = re.compile(r" at (?!Scale|Work)[A-Z]")
+_ORGANISATION = re.compile(r"(?<!and )(?<!& )\b(?:Museum|Society|Library|Archives?) (?:of|for) (?:the )?[A-Z]")
 _PARTS = re.compile(r",? (?:and|&|und|y) |, ")
 _DEGREE = re.compile(r"[(\[](?:[^()\[\]]*[ /,])?(?:[BM]\.?(?:A|S|Sc|Eng|Ed|Res|Litt|Phil|BA|FA)|Ph\.?D|LL[BM]|Pg\w+)\b")
 _PREAMBLE = re.compile(r"^(?:[Rr]ole of|[Nn]otion of|[Ss]tudies of|[Rr]esearch (?:in|on|into)) (?:the )?")
@@ -128,7 +129,7 @@ def _parsed(text: str, forbidden: re.Pattern[str], has_units: bool = True) -> Ph
             surface = bare  # Brackets often name a contact.
     name, unit = without_unit(bare) if has_units else (bare, None)
     name = _PREAMBLE.sub("", name)
-    if len(name) < 2 or (is_degree and not unit) or forbidden.search(name):
+    if len(name) < 2 or (is_degree and not unit) or forbidden.search(name) or _ORGANISATION.search(name):
         return None
     every = label_words(name)
     content = tuple([word for word in every if word_kind(word) is not Word.JOINING])

@@ -11,6 +11,9 @@ from graphsvc.language.vocabulary import backbone
 from graphsvc.system.resources import word_lines
 
 _JOINT = re.compile(r",? (?:and/or|and|or|&|und|y|e(?= [hi])|et) |[,;] | ?(?<=\w{3})/(?=\w{3}) ?| / ")
+_HYPHENATED = re.compile(r"(?:\S+ )??\S+(-\w+\b(?!-).*)")
+ORDINAL = re.compile(r"(?i)\d+(?:st|nd|rd|th)|\w+teenth|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|twentie)th")
+_SUSPENDED = re.compile(r"\w-,? ")
 _RELATION = re.compile(r"\b(?:between|versus|vs)\b")
 _PREPOSITIONS = ("of", "in", "for", "on", "de")
 _POINTS_BACK = ("its", "their", "other", "related", "beyond")
@@ -37,7 +40,8 @@ def trust_in(field: str, phrase: str) -> float:
     words = field.split()
     if field.lower() in phrase.lower():
         return _PART if len(words) > 1 or len(parts) > 2 else _REBUILT
-    return _PART if len(parts) == 2 and len(parts[0]) == 1 and is_adjective(words[0]) else _REBUILT
+    is_plain = len(parts) == 2 and len(parts[0]) == 1 and is_adjective(words[0])
+    return _PART if is_plain or ("-" in field and _SUSPENDED.search(phrase)) else _REBUILT
 
 
 def _tidied(field: str) -> str:
@@ -70,9 +74,16 @@ def _parts(label: str) -> list[list[str]]:
             parts[-1] += f" and {part}"
         else:
             parts.append(part)
-    words = (part.rstrip("-").split() for part in parts)
+    words = (_with_suspended(part, parts[number + 1 :]).split() for number, part in enumerate(parts))
     kept = (own[1:] if own[0] in _ARTICLES else own for own in words if own and own[0] not in _POINTS_BACK)
     return [own for own in kept if own]
+
+
+def _with_suspended(part: str, later: list[str]) -> str:
+    """In "pre- and post-war art", the hyphen waits for "war art". An ordinal waits for its noun without one."""
+    ending = next((found[1] for other in later if (found := _HYPHENATED.match(other))), "")
+    waits = part.endswith("-") or bool(ORDINAL.fullmatch(part.rpartition(" ")[2]))
+    return part.rstrip("-") + (ending if waits else "")
 
 
 def _completed(number: int, parts: list[list[str]]) -> str:

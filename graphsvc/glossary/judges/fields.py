@@ -6,17 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import BaseModel, Field
 
+from graphsvc.glossary.extraction.lexicon import is_adjective
+from graphsvc.glossary.judges.compounds import ORDINAL
 from graphsvc.language.analyser import is_joining_word, is_stop_word
 from graphsvc.language.embeddings import Embed, Vectors
 from graphsvc.language.fitted import fitted, network_chances
 from graphsvc.language.normalise import label_words
-from graphsvc.language.sameness.spelling import respellings
+from graphsvc.language.sameness.spelling import is_cut_short, respellings
 from graphsvc.llm import Model, Question, Task
 
 _LONGEST_LABEL_WORDS = 5
 _ALONE = 3  # A power: one word gives the network little to go on.
 _BY_LENGTH = (1, 1, 1, 1, 0.9, 0.66, 0.5)
-_MISSPELT = 0.5
+_GARBLED = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,10 @@ def _of_form(label: str) -> float:
     """A long phrase is mostly a project's title or a description."""
     words = label.split()
     length = sum(not is_joining_word(word) for word in words) + (len(words) > 4)
-    return _BY_LENGTH[min(length, len(_BY_LENGTH) - 1)] * (_MISSPELT if respellings(label) else 1)
+    is_a_range = len(ORDINAL.findall(label)) > 1
+    lacks_its_noun = len(words) > 1 and words[-1].islower() and is_adjective(words[-1])
+    is_garbled = respellings(label) or is_cut_short(words[-1]) or is_a_range or lacks_its_noun
+    return _BY_LENGTH[min(length, len(_BY_LENGTH) - 1)] * (_GARBLED if is_garbled else 1)
 
 
 def label_features(labels: Sequence[str], embed: Embed) -> Vectors:

@@ -174,7 +174,8 @@ def _add_variants(tree: Hierarchy, subjects: Sequence[_Subject], work: Work) -> 
         aliases, hidden = list(concept.aliases), set(concept.hidden_labels)
         for key, uses in by_key.items():
             label, language = usual_spelling(uses)
-            if key != concept.key and _is_shown(label, merges.get(key)):
+            is_rebuilt = all(use.part_of and label not in use.part_of and use.confidence < SURE for use in uses)
+            if key != concept.key and not is_rebuilt and _is_shown(label, merges.get(key)):
                 aliases.append(Label(label, language))
             elif key != concept.key:
                 hidden.add(label)

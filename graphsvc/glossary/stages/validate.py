@@ -27,6 +27,8 @@ MAX_WORDS = 12
 MIN_PRESENCE = 0.5
 FORBIDDEN = "forbidden by the settings"
 _UNSTATED = 0.8
+_STRAY = 0.5
+_SPOKEN_SHARE = 0.02
 _MODEL_ODDS = 4.0  # What a sure verdict adds to a term's log odds, or takes from them.
 
 
@@ -63,6 +65,13 @@ def confidences_of(terms: Sequence[Term], work: Work) -> dict[str, float]:
     sound = dict(zip(unknown, soundness(unknown, work.meanings.embed).tolist(), strict=True))
     # Most mistakes are phrases that no list knows and no page states as its research.
     sound |= {t.label: sound[t.label] * _UNSTATED for t in terms if t.label in sound and not t.is_stated}
+    # A few words of another language on a site are mostly a name or a title.
+    spoken = Counter((use.institution, use.language) for use in work.candidates)
+    uses = Counter(use.institution for use in work.candidates)
+    for term in terms:
+        if term.language != "en" and not entries_named(term.label):
+            share = max(spoken[site, term.language] / uses[site] for site in term.institutions)
+            sound[term.label] = _STRAY if share < _SPOKEN_SHARE else 1
     return {term.label: round(term.confidence * sound.get(term.label, 1), 3) for term in terms}
 
 

@@ -24,6 +24,13 @@ def respellings(label: str) -> list[str]:
     return [" ".join([*words[:place], word, *words[place + 1 :]]) for word in slips]
 
 
+def is_cut_short(word: str) -> bool:
+    """A strange word that only starts a known one, as an abbreviation does."""
+    if not word.isalpha() or not word.islower() or len(word) >= _LONG_WORD or word_key(word) in _dictionary():
+        return False
+    return any(known.startswith(word) and len(known) > len(word) + 1 for known in _dictionary())
+
+
 @cache
 def _dictionary() -> frozenset[str]:
     text = " ".join(part for entry in backbone() for part in (entry.label, *entry.alt_labels, entry.definition))

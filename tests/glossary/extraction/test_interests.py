@@ -186,3 +186,8 @@ def test_the_talks_of_a_programme_are_no_interests():
     html = "".join(talk.format(*one) for one in enumerate(["Mara Quill", "Ivo Tarn", "Oda Brandt", "Pia Okoro"], 7))
     assert stated(html.replace(":30am", ""))
     assert not stated(html)
+
+
+def test_an_employer_among_interests_is_no_subject():
+    listed = items("Canon Law", "Eastport Museum of Fine Arts", "Byzantine Art", "History of the Museum")
+    assert stated("<h3>Research Interests</h3>" + listed) == {"canon law", "Byzantine art", "history of the museum"}
