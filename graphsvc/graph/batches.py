@@ -1,7 +1,7 @@
 """Nodes as rows for the writer's queries. A node's digest commits with the node and its relationships."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 from typing import Any
 
@@ -25,27 +25,32 @@ class Batch:
     def __init__(self, workspace_id: str, scope: str, nodes: Iterable[tuple[Node, str]]) -> None:
         """Each node comes with its digest. Of one that is listed twice, the last counts."""
         self._nodes = defaultdict(list)
-        self._edges = defaultdict(list)
-        inward = frozenset(incoming())
+        self._workspace_id = workspace_id
         by_uid = {f"{workspace_id}:{node.label}:{node.id}": (node, digest) for node, digest in nodes}
-        self.size = len(by_uid)
+        self._by_uid, self.size = by_uid, len(by_uid)
         for uid, (node, digest) in by_uid.items():
             marks = {"id": node.id, "uid": uid, "digest": digest, "workspace": workspace_id, "scope": scope}
             self._nodes[node.label].append({**node.properties, **marks})
-            for edge in node.edges:
-                other = f"{workspace_id}:{edge.label}:{edge.id}"
-                ends = (other, uid) if f"{node.label}:{edge.type}" in inward else (uid, other)
-                self._edges[edge.type].append((*ends, edge.properties))
 
     def write(self, write: Write, query: str) -> None:
         """All nodes come before any relationship, so their order within a batch is free."""
         for label, rows in self._nodes.items():
             for part in chunked(rows, BATCH_SIZE):
                 write(query, rows=part, label=label, incoming=incoming())
-        for kind, edges in self._edges.items():
-            for ends in chunked(edges, BATCH_SIZE):
+        for kind in sorted({edge.type for node, _ in self._by_uid.values() for edge in node.edges}):
+            for ends in chunked(self._edges(kind), BATCH_SIZE):
                 if write("store/write_edges", rows=ends, type=kind)[0]["written"] != len(ends):
                     raise MissingNodeError(f"A {kind} relationship names a node that is not in the graph.")
+
+    def _edges(self, kind: str) -> Iterator[tuple[str, str, object]]:
+        """Made as they are sent, since a glossary's concepts are one batch with very many."""
+        inward = frozenset(incoming())
+        for uid, (node, _) in self._by_uid.items():
+            for edge in node.edges:
+                if edge.type == kind:
+                    other = f"{self._workspace_id}:{edge.label}:{edge.id}"
+                    start, end = (other, uid) if f"{node.label}:{kind}" in inward else (uid, other)
+                    yield start, end, edge.properties
 
 
 class MissingNodeError(GraphsvcError):

@@ -6,6 +6,7 @@ from graphsvc.glossary.judges.parents import likely_parents
 from graphsvc.glossary.judges.senses import senses_of
 from graphsvc.glossary.settings import GlossarySettings
 from graphsvc.glossary.stages.validate import vote
+from graphsvc.language.sameness.likeness import same_chances
 from graphsvc.language.vocabulary import backbone
 from tests.embedding import MEANINGS
 from tests.glossary.campus import term
@@ -46,6 +47,12 @@ def test_fragments_and_offices_are_less_sound_than_rare_subjects():
 @pytest.mark.parametrize("label", ["Danish manuscr", "twelfth to the fifteenth century", "Caribbean diasporic"])
 def test_an_abbreviation_a_span_of_time_or_a_phrase_without_its_noun_is_unsound(label):
     assert soundness([label], MEANINGS.embed)[0] <= 0.5
+
+
+def test_words_that_only_look_alike_keep_two_labels_apart():
+    pairs = [("music of the Americas", "American music"), ("music of America", "American music")]
+    hemisphere, country = same_chances(pairs, MEANINGS.embed)
+    assert hemisphere == 0 < country
 
 
 def department(label, *contexts, **more):

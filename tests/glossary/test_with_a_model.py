@@ -11,7 +11,7 @@ from tests.scripted_model import ScriptedModel
 
 ANSWERS = {
     "glossary/extract": lambda question: None,
-    "glossary/same": lambda question: None,
+    "glossary/same": lambda question: {"same": False, "confidence": 0.9},
     "glossary/define": lambda question: {"definition": "What the model says that it is."},
     "glossary/senses": lambda question: None,
     "glossary/parent": lambda question: {"parent": 1, "confidence": 0.9},
@@ -63,4 +63,15 @@ def test_a_build_that_reaches_its_limit_publishes_nothing_and_resumes(server, pa
     assert cli(*command, "--max-calls", 1).exit_code == 1
     assert cli("tree").exit_code == 2
     assert cli(*command).exit_code == 0
-    assert [question["label"] for question in server.questions if "quotes" not in question].count("zymurgology") == 1
+    assert [one.get("label") for one in server.questions if "quotes" not in one].count("zymurgology") == 1
+
+
+@pytest.mark.parametrize(("confidence", "published"), [(0.6, False), (0.95, True)])
+def test_only_a_firm_yes_publishes_a_doubtful_term(server, pages, cli, tmp_path, confidence, published):
+    monkeypatch.setitem(
+        ANSWERS, "glossary/entailment", lambda _: {"pass": True, "reason": "x", "confidence": confidence}
+    )
+    options = ["--min-confidence", 0.92, "--ask", "all"]
+    with ScriptedModel(answers) as hesitant:
+        assert cli("build", pages, "-o", tmp_path / "out", *options, *hesitant.options).exit_code == 0
+    assert (why("molten salt electrolytes")[0].concept["status"] == "published") == published

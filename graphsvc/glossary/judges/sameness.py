@@ -20,6 +20,7 @@ from graphsvc.llm import Model, Question, Task
 
 LIKELY_SAME = 0.7
 MAY_BE_SAME = 0.3
+WORTH_A_QUESTION = 0.06
 _ALIKE = 0.78
 _RIVALS = 3
 _TRANSLATES = 0.9
@@ -35,7 +36,7 @@ class Sameness(BaseModel):
 SAME = Task("glossary/same", Sameness)
 
 
-def look_alikes(unknown: Sequence[str], meanings: Meanings) -> Iterator[Link]:
+def look_alikes(unknown: Sequence[str], meanings: Meanings, least: float) -> Iterator[Link]:
     """For English labels that the backbone lacks: its entries, and the others of them, that may mean the same.
 
     The links hold labels, and the ids of entries.
@@ -55,7 +56,7 @@ def look_alikes(unknown: Sequence[str], meanings: Meanings) -> Iterator[Link]:
     for label, rows, scores in zip(unknown, *nearest(near.vectors, near.vectors, _RIVALS + 1), strict=True):
         pairs |= {(label, unknown[row]): unknown[row] for row in rows[scores >= _ALIKE] if label < unknown[row]}
     for pair, chance in zip(pairs, same_chances(list(pairs), meanings.embed).tolist(), strict=True):
-        if chance >= MAY_BE_SAME:
+        if chance >= least:
             yield Link(pair[0], pairs[pair], "same meaning", round(chance, 2))
 
 

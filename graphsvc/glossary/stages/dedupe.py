@@ -7,7 +7,15 @@ rule and then by meaning. The backbone's label leads a pool, so that an IRI does
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from graphsvc.glossary.judges.sameness import LIKELY_SAME, checked, look_alikes, misspellings, translations
+from graphsvc.glossary.judges.sameness import (
+    LIKELY_SAME,
+    MAY_BE_SAME,
+    WORTH_A_QUESTION,
+    checked,
+    look_alikes,
+    misspellings,
+    translations,
+)
 from graphsvc.glossary.known import entries_named, sure_entry
 from graphsvc.glossary.model import Finding, Term
 from graphsvc.glossary.pooling import pool_labels
@@ -35,8 +43,10 @@ def run(work: Work) -> tuple[Outcome, list[Finding]]:
         merged = {link.key for link in links if link.confidence >= LIKELY_SAME}
         english = [label for label, term in unknown.items() if term.language == "en" and label not in merged]
         foreign = [label for label in unknown if label in work.meanings.foreign and label not in merged]
-        by_meaning = [*look_alikes(english, work.meanings), *translations(foreign, english, work.meanings)]
-        links += checked(by_meaning, work.model) if work.model else by_meaning
+        alike = look_alikes(english, work.meanings, WORTH_A_QUESTION if work.model else MAY_BE_SAME)
+        by_meaning = [*alike, *translations(foreign, english, work.meanings)]
+        by_meaning = checked(by_meaning, work.model) if work.model else by_meaning
+        links += [link for link in by_meaning if link.confidence >= MAY_BE_SAME]
     findings = _pooled(links, terms)
     merges = {finding.key: finding for finding in findings if finding.passed}
     pools = {merges[term.key].into if term.key in merges else term.label for term in terms.values()}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from graphsvc.glossary.judges.fields import ENTAILMENT, entails, soundness
+from graphsvc.glossary.judges.fields import ENTAILMENT, Verdict, entails, soundness
 from graphsvc.glossary.known import entries_named
 from graphsvc.glossary.model import Finding, Term
 from graphsvc.glossary.settings import GlossarySettings
@@ -30,6 +30,7 @@ _UNSTATED = 0.8
 _STRAY = 0.5
 _SPOKEN_SHARE = 0.02
 _MODEL_ODDS = 4.0  # What a sure verdict adds to a term's log odds, or takes from them.
+_HESITANT = 0.85  # A model says yes readily. Nearly half of what it passes with less confidence is faulty.
 
 
 def run(work: Work) -> tuple[Outcome, list[Finding]]:
@@ -44,7 +45,7 @@ def run(work: Work) -> tuple[Outcome, list[Finding]]:
     for term in terms:
         confidence, verdict = confidences[term.label], verdicts.get(term.label)
         if verdict:
-            confidence = _shifted(confidence, _MODEL_ODDS * verdict.confidence * (1 if verdict.passed else -1))
+            confidence = _shifted(confidence, _MODEL_ODDS * _lean(verdict))
         rule = _rule_finding(term, confidence, forbidden, settings.min_confidence * allowed.isdisjoint(term.keys))
         ballot = [rule, _web_finding(term, lookups.get(term.label)), *filter(None, [verdict])]
         votes.append(vote(term, ballot, settings))
@@ -130,10 +131,21 @@ def _model_findings(terms: Sequence[Term], confidences: dict[str, float], work: 
     quotes = candidate_quotes(work.graph, (term.surest.id for term in asked))
     claims = [(term.label, expected_level(term), term.surest.institution, quotes[term.surest.id]) for term in asked]
     return {
-        term.label: term.finding("model", verdict.passed, "entailment", verdict.reason, confidence=verdict.confidence)
+        term.label: term.finding("model", _vote(verdict), "entailment", verdict.reason, confidence=verdict.confidence)
         for term, verdict in zip(asked, entails(claims, work.model), strict=True)
         if verdict
     }
+
+
+def _vote(verdict: Verdict) -> bool | None:
+    return None if verdict.passed and verdict.confidence < _HESITANT else verdict.passed
+
+
+def _lean(verdict: Finding) -> float:
+    """From -1 to 1. A hesitant yes counts a little against."""
+    if verdict.passed is None:
+        return verdict.confidence - _HESITANT
+    return verdict.confidence if verdict.passed else -verdict.confidence
 
 
 def _shifted(chance: float, log_odds: float) -> float:

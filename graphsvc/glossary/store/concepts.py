@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from itertools import chain, zip_longest
+from sys import intern
 from typing import Any
 
 from graphsvc.glossary.hierarchy import Hierarchy
@@ -14,8 +15,10 @@ from graphsvc.graph.schema import glossary as schema
 from graphsvc.graph.store import Graph, Record, with_tuples
 from graphsvc.publish.invariants import Violation
 from graphsvc.publish.scheme import Label, Match, Quote
+from graphsvc.system.chunks import chunked
 
 QUOTES = 5
+_QUOTED_AT_ONCE = 1_000
 _FIELDS = frozenset(field.name for field in fields(Concept))
 _LINKS = {"PARENT_OF": "parent", "PROPOSED_UNDER": "parent", "MERGED_INTO": "merged_into", "SPLIT_FROM": "split_from"}
 _LISTS = {"CROSS_LISTS": "cross_listed", "RELATED_TO": "related"}
@@ -59,14 +62,14 @@ def violations(graph: Graph, ids: Iterable[str] | None = None) -> list[Violation
 
 def read_quotes(graph: Graph, ids: Iterable[str]) -> dict[str, tuple[Quote, ...]]:
     """For each concept the surest evidence of every institution, and more in turn where they are few."""
-    uids = [graph.uid("Concept", key) for key in ids]
-    by_institution = defaultdict(list)
-    for key, institution, quotes in sorted(graph.read("glossary/quotes", uids=uids, most=QUOTES)[0]["quotes"]):
-        by_institution[key].append([Quote(institution, page, text) for page, text in quotes])
-    return {
-        key: tuple(filter(None, chain.from_iterable(zip_longest(*own))))[: max(QUOTES, len(own))]
-        for key, own in by_institution.items()
-    }
+    found = {}
+    for uids in chunked((graph.uid("Concept", key) for key in ids), _QUOTED_AT_ONCE):
+        by_institution = defaultdict(list)
+        for key, institution, quotes in sorted(graph.read("glossary/quotes", uids=uids, most=QUOTES)[0]["quotes"]):
+            by_institution[key].append([Quote(intern(institution), page, intern(text)) for page, text in quotes])
+        for key, own in by_institution.items():
+            found[key] = tuple(filter(None, chain.from_iterable(zip_longest(*own))))[: max(QUOTES, len(own))]
+    return found
 
 
 def _node(hierarchy: Hierarchy, concept: Concept) -> Node:

@@ -1,6 +1,5 @@
 """Candidates, their evidence and units, and what the stages found about them."""
 
-import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 
@@ -47,9 +46,17 @@ def forget_digests(graph: Graph, stages: Iterable[str]) -> None:
 
 def read_candidates(graph: Graph) -> list[Candidate]:
     found = []
+    known: dict[object, object] = {}
+
+    def shared(value: object) -> object:
+        """Many institutions use the same words, and memory should hold them once."""
+        if type(value) is list:
+            value = tuple(map(shared, value))
+        return value if isinstance(value, int) else known.setdefault(value, value)
+
     for scope in _scopes(graph):
         for candidate_id, *row in graph.read("glossary/candidates", scope=scope)[0]["candidates"]:
-            found.append(Candidate(candidate_id, *map(_shared, row)))  # type: ignore[arg-type]
+            found.append(Candidate(candidate_id, *map(shared, row)))  # type: ignore[arg-type]
     return sorted(found, key=lambda candidate: candidate.id)
 
 
@@ -86,10 +93,3 @@ def read_findings(graph: Graph, stage: str) -> list[Finding]:
 
 def _scopes(graph: Graph) -> list[str]:
     return sorted(row["scope"] for row in graph.read("glossary/scopes") if row["scope"] != "extract")
-
-
-def _shared(value: object) -> object:
-    """Many institutions use the same words, and memory should hold them once."""
-    if type(value) is list:
-        return tuple(map(sys.intern, value))
-    return sys.intern(value) if type(value) is str else value

@@ -16,6 +16,7 @@ from graphsvc.language.embeddings import Embed, Vectors
 from graphsvc.language.fitted import fitted, network_chances
 from graphsvc.language.sameness.forms import form_of
 from graphsvc.language.sameness.refusals import refusal
+from graphsvc.system.resources import word_list
 
 Pair = tuple[str, str]
 Counts = Mapping[str, Sequence[int]]  # By difference: how many pairs with it were the same, and how many were not.
@@ -26,7 +27,15 @@ def same_chances(pairs: Sequence[Pair], embed: Embed) -> Vectors:
         return np.zeros(0, np.float32)
     weights = fitted("sameness")
     chances = network_chances(pair_features(pairs, embed, [weights["differences"]] * len(pairs)), weights)
-    return np.where([bool(refusal(form_of(one), form_of(other))) for one, other in pairs], 0, chances)
+    refused = [bool(refusal(*map(form_of, pair))) or _differ_by_false_friends(*pair) for pair in pairs]
+    return np.where(refused, 0, chances)
+
+
+def _differ_by_false_friends(one: str, other: str) -> bool:
+    """As "physical" and "physics" do. The network takes words that are spelt alike for synonyms."""
+    own, others, _ = _parted(one, other)
+    alike = ({word, twin} for word in own for twin in others if word[:5] == twin[:5])
+    return any(pair & word_list("labels/false-friends") for pair in alike)
 
 
 def pair_features(pairs: Sequence[Pair], embed: Embed, counts: Sequence[Counts]) -> Vectors:
