@@ -68,9 +68,7 @@ def test_a_build_that_reaches_its_limit_publishes_nothing_and_resumes(server, pa
 
 @pytest.mark.parametrize(("confidence", "published"), [(0.6, False), (0.95, True)])
 def test_only_a_firm_yes_publishes_a_doubtful_term(server, pages, cli, tmp_path, confidence, published):
-    monkeypatch.setitem(
-        ANSWERS, "glossary/entailment", lambda _: {"pass": True, "reason": "x", "confidence": confidence}
-    )
+    answers = ANSWERS | {"glossary/entailment": lambda _: {"pass": True, "reason": "x", "confidence": confidence}}
     options = ["--min-confidence", 0.92, "--ask", "all"]
     with ScriptedModel(answers) as hesitant:
         assert cli("build", pages, "-o", tmp_path / "out", *options, *hesitant.options).exit_code == 0
