@@ -28,10 +28,10 @@ from .glossary.store.lists import save_pools as save_pools
 from .glossary.subjects import score_glossary as score_glossary
 from .graph.backup.restore import restore as restore
 from .graph.backup.writing import backup as backup
-from .graph.control import server_status as server_status
-from .graph.control import start_server as start_server
-from .graph.control import stop_server as stop_server
 from .graph.cypher.running import run_query as run_query
+from .graph.server.control import server_status as server_status
+from .graph.server.control import start_server as start_server
+from .graph.server.control import stop_server as stop_server
 from .links import link_sources as link_sources
 from .llm import Model as Model
 from .llm.evaluation import evaluate_prompt as evaluate_prompt

@@ -53,7 +53,7 @@ def extract_claims(
         return make_bundle(request, text, meanings, glossaries, model)
     from graphsvc.claims.saved import save_claims
     from graphsvc.graph.store import connect
-    from graphsvc.graph.subjects import link_to_concepts, published_vocabulary
+    from graphsvc.graph.tags import link_to_concepts, published_vocabulary
 
     with connect(Workspace.at(workspace)) as graph:
         bundle = make_bundle(request, text, meanings, [*glossaries, published_vocabulary(graph)], model)

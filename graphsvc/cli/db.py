@@ -11,7 +11,7 @@ from graphsvc.cli.printing import print_json_lines, print_lines
 
 if TYPE_CHECKING:
     from graphsvc.graph.backup.archive import Contents
-    from graphsvc.graph.control import ServerStatus
+    from graphsvc.graph.server.control import ServerStatus
     from graphsvc.system.workspace import Workspace
 
 
@@ -36,7 +36,7 @@ def start(as_json: bool, workspace: "Workspace") -> None:
     Example:
       graphsvc db start
     """
-    from graphsvc.graph.control import start_server
+    from graphsvc.graph.server.control import start_server
 
     _print_status(start_server(workspace), as_json)
 
@@ -50,7 +50,7 @@ def stop(workspace: "Workspace") -> None:
     Example:
       graphsvc db stop
     """
-    from graphsvc.graph.control import stop_server
+    from graphsvc.graph.server.control import stop_server
 
     click.echo("Neo4j stopped." if stop_server(workspace) else f"No local Neo4j runs for {workspace.root}", err=True)
 
@@ -65,7 +65,7 @@ def status(as_json: bool, workspace: "Workspace") -> None:
     Example:
       graphsvc db status --json
     """
-    from graphsvc.graph.control import server_status
+    from graphsvc.graph.server.control import server_status
 
     _print_status(server_status(workspace), as_json)
 

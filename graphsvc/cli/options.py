@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+INPUT_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 INPUT_PATH = click.Path(exists=True, path_type=Path)
 SOURCE = click.Path(readable=False)  # Or an address. It is a path so that the shell completes it.
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)

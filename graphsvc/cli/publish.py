@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from graphsvc.cli.options import INPUT_FILE, INPUT_PATH, OUTPUT_FILE, json_option, workspace_option
+from graphsvc.cli.options import INPUT_FILE, INPUT_FOLDER, INPUT_PATH, OUTPUT_FILE, json_option, workspace_option
 from graphsvc.cli.printing import print_json_lines, print_lines, print_table
 from graphsvc.errors import GraphsvcError
 from graphsvc.publish.export import FORMATS, export_text, write_export
@@ -82,7 +82,7 @@ def check(file: Path | None, as_json: bool, workspace: "Workspace") -> None:
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", metavar="DIR", type=INPUT_FOLDER)
 @click.option("--public-key", type=INPUT_FILE, help="The publisher's public-key.pem, got from a source that you trust.")
 @json_option
 def verify(folder: Path, public_key: Path | None, as_json: bool) -> None:

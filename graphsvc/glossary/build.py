@@ -11,23 +11,23 @@ from pathlib import Path
 from typing import Any
 
 from graphsvc.errors import GraphsvcError, InputError
+from graphsvc.glossary.draft import BrokenGraphError, Draft, RemovalsError
 from graphsvc.glossary.model import Finding
-from graphsvc.glossary.release import BrokenGraphError, Draft, RemovalsError
 from graphsvc.glossary.settings import GlossarySettings, PublishSettings
 from graphsvc.glossary.stages import STAGES, ingest
 from graphsvc.glossary.stages.page_cache import PageCache
 from graphsvc.glossary.stages.work import NothingFoundError, Work
-from graphsvc.glossary.store import progress, terms
+from graphsvc.glossary.store import outcomes, terms
 from graphsvc.glossary.store.migration import migrate
+from graphsvc.glossary.store.outcomes import Outcome
 from graphsvc.glossary.store.pages import Input, read_input
-from graphsvc.glossary.store.progress import Outcome
 from graphsvc.glossary.store.record import read_run
 from graphsvc.glossary.store.session import sole_writer
 from graphsvc.glossary.store.vocabularies import keep_vocabularies, with_kept_vocabularies
 from graphsvc.graph.backup import dump
 from graphsvc.graph.batches import MissingNodeError
 from graphsvc.graph.store import Graph, connect
-from graphsvc.graph.subjects import link_to_concepts
+from graphsvc.graph.tags import link_to_concepts
 from graphsvc.language.placement.atlas import backbone_vectors
 from graphsvc.llm import Model
 from graphsvc.publish.release import require_own_folder
@@ -121,8 +121,8 @@ class _Run:
 
     def build(self, pages: Input, earlier: Input, are_stored: bool) -> Built:
         graph = self.work.graph
-        stored = progress.read_outcomes(graph, STAGES)
-        if edited := progress.edited(graph, stored):
+        stored = outcomes.read_outcomes(graph, STAGES)
+        if edited := outcomes.edited(graph, stored):
             if are_stored and "ingest" in edited:
                 raise GraphsvcError(
                     "Stored pages are missing from the graph. Name the sources, and the build mends it."
@@ -145,13 +145,13 @@ class _Run:
 
     def _stages(self, pages: Input, quiet: bool = False) -> Built:
         work = self.work = replace(self.work, _findings={})
-        stored = progress.read_outcomes(work.graph, STAGES)
+        stored = outcomes.read_outcomes(work.graph, STAGES)
         counts: list[StageCount] = []
         outcome = ingested = ingest.outcome(pages)
         for name in STAGES[: STAGES.index(self.until) + 1]:
             started = time.perf_counter() - (self.seconds or {}).get(name, 0)
             if name == "ingest":
-                work.changed += progress.write_stage(work.graph, name, outcome, pages.nodes(), terms.SUPERSEDED)
+                work.changed += outcomes.write_stage(work.graph, name, outcome, pages.nodes(), terms.SUPERSEDED)
             elif name != "assemble":
                 outcome = self._stage(name, outcome.inputs, stored.get(name), pages)
             else:
@@ -179,13 +179,13 @@ class _Run:
             if not work.model and (name == "extract" or not work.settings.authorities):
                 return stored
         elif stored:
-            progress.forget_outcome(work.graph, name)
+            outcomes.forget_outcome(work.graph, name)
         if name == "extract":
             work.pages.fill(pages.pages)
         outcome, found = import_module(f"graphsvc.glossary.stages.{name}").run(work)
         outcome = replace(outcome, inputs=inputs, after=after)
         nodes = terms.finding_nodes(found) if found and isinstance(found[0], Finding) else found
-        work.changed += progress.write_stage(work.graph, name, outcome, nodes)
+        work.changed += outcomes.write_stage(work.graph, name, outcome, nodes)
         return outcome  # type: ignore[no-any-return]
 
     def _inputs(self, name: str, after: str) -> str:
@@ -201,7 +201,7 @@ class _Run:
         log.warning("The graph was changed outside graphsvc: %s. Writing it afresh.", why.rstrip("."))
         terms.forget_digests(self.work.graph, STAGES)
         for name in STAGES[:-1]:
-            progress.forget_outcome(self.work.graph, name)
+            outcomes.forget_outcome(self.work.graph, name)
 
     def _go_back(self, earlier: Input, stored: dict[str, Outcome]) -> None:
         """After a refusal, the stages hold what they held before."""
@@ -211,7 +211,7 @@ class _Run:
         back = Work(work.workspace, work.graph, settings, replace(work.pages, model=None), offline=True)
         with suppress(NothingFoundError):
             _Run(back, reached[-1], self.publishing)._stages(earlier, quiet=True)
-        if progress.is_complete(progress.read_outcomes(work.graph, STAGES), STAGES):
+        if outcomes.is_complete(outcomes.read_outcomes(work.graph, STAGES), STAGES):
             self._clear_away(earlier)
 
     def _clear_away(self, pages: Input) -> None:

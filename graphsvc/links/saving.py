@@ -6,7 +6,7 @@ from pathlib import Path
 
 from graphsvc.graph.schema.links import Passage
 from graphsvc.graph.store import connect
-from graphsvc.graph.subjects import link_to_concepts
+from graphsvc.graph.tags import link_to_concepts
 from graphsvc.links.reading import Book
 from graphsvc.links.records import Link
 from graphsvc.system.ids import content_id

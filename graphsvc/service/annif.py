@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, HTTPException, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from graphsvc.service.concepts import VOCABULARY_ID, Public, Published, json_response
+from graphsvc.service.vocabulary import VOCABULARY_ID, Public, Published, json_response
 from graphsvc.sources.texts import checked
 
 MAX_DOCUMENTS = 32

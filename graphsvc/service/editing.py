@@ -12,10 +12,10 @@ from pydantic import BaseModel
 from graphsvc.errors import InputError
 from graphsvc.glossary.access import curating
 from graphsvc.glossary.curation.curator import Curator
-from graphsvc.glossary.curation.releasing import Unreleased, release, unreleased
+from graphsvc.glossary.curation.next_release import Unreleased, release, unreleased
 from graphsvc.glossary.curation.sheets import decide_by_sheet
 from graphsvc.glossary.decision import Decision
-from graphsvc.glossary.release import today
+from graphsvc.glossary.draft import today
 from graphsvc.glossary.settings import DEFAULT_BASE_IRI
 from graphsvc.publish.formats.tables import EDITING_COLUMNS, csv_text
 from graphsvc.service.live import Current, Glossary, Live, LiveGlossary

@@ -18,7 +18,7 @@ from graphsvc.glossary.model import Concept, Proposal, Released
 from graphsvc.glossary.published import fingerprint, scheme_of, stamped
 from graphsvc.glossary.stages import STAGES
 from graphsvc.glossary.store.concepts import read_quotes
-from graphsvc.glossary.store.progress import is_complete, read_outcomes
+from graphsvc.glossary.store.outcomes import is_complete, read_outcomes
 from graphsvc.glossary.store.record import read_proposals, read_released, read_run
 from graphsvc.graph.store import Graph, Record, connect
 from graphsvc.publish import scheme

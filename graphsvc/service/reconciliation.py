@@ -11,7 +11,8 @@ from graphsvc.language.matching.finder import EXACT, Found
 from graphsvc.language.matching.names import key_of
 from graphsvc.publish.formats.triples import expand
 from graphsvc.publish.scheme import LEVEL_NAMES, Concept
-from graphsvc.service.concepts import Public, Published, concept_page, json_response
+from graphsvc.service.concepts import concept_page
+from graphsvc.service.vocabulary import Public, Published, json_response
 from graphsvc.system.files import parse_json
 from graphsvc.system.validation import validated
 

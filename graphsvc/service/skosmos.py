@@ -11,7 +11,8 @@ from pydantic import BaseModel, Field
 from graphsvc.glossary.lookup.catalogue import MAX_SEARCH_LENGTH
 from graphsvc.publish.formats.triples import expand
 from graphsvc.publish.scheme import Concept, Label
-from graphsvc.service.concepts import (
+from graphsvc.service.live import Glossary, Live
+from graphsvc.service.vocabulary import (
     JSON_LD_CONTEXT,
     RDF_TYPES,
     VOCABULARY_ID,
@@ -22,7 +23,6 @@ from graphsvc.service.concepts import (
     rdf_response,
     sorted_by_label,
 )
-from graphsvc.service.live import Glossary, Live
 
 _OWN = f"/{VOCABULARY_ID}"
 _KINDS = ("prefLabel", "altLabel", "hiddenLabel")

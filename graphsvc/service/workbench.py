@@ -15,8 +15,8 @@ from graphsvc.glossary.lookup.tagging import tag_with
 from graphsvc.language.privacy import public_text
 from graphsvc.publish.report.content import report_content
 from graphsvc.publish.report.page import page_of
-from graphsvc.service.concepts import Public
 from graphsvc.service.live import Current, Glossary, Live, LiveGlossary
+from graphsvc.service.vocabulary import Public
 from graphsvc.sources.texts import checked
 
 router = APIRouter()

@@ -64,7 +64,7 @@ def test_another_workspace_s_release_is_refused_before_anything_is_read(built, t
 
 def test_a_release_has_a_version_and_its_concepts_have_dates(workspace, pages, tmp_path, monkeypatch):
     def release(day, **settings):
-        monkeypatch.setattr("graphsvc.glossary.release.today", lambda: day)
+        monkeypatch.setattr("graphsvc.glossary.draft.today", lambda: day)
         return build(pages, tmp_path / "out", **settings).scheme
 
     first = release("2030-01-01", publisher="The library", license="https://licences.example/open")
@@ -82,7 +82,7 @@ def test_iris_are_forgotten_if_no_file_could_be_written(workspace, pages, tmp_pa
         raise GraphsvcError("No space left on device")
 
     with monkeypatch.context() as patch, pytest.raises(GraphsvcError, match="No space"):
-        patch.setattr("graphsvc.glossary.release.write_release", full_disk)
+        patch.setattr("graphsvc.glossary.draft.write_release", full_disk)
         build(pages, tmp_path / "out")
     assert build(pages / "north", tmp_path / "out").scheme.deprecated == ()
 

@@ -14,7 +14,6 @@ import psutil
 import pytest
 
 from graphsvc.errors import InputError
-from graphsvc.graph.control import server_status, stop_server
 from graphsvc.graph.cypher import browser
 from graphsvc.graph.cypher.running import run_query
 from graphsvc.graph.cypher.saved import SavedQuery
@@ -22,6 +21,7 @@ from graphsvc.graph.records import Node
 from graphsvc.graph.server import distribution, processes
 from graphsvc.graph.server.address import server_address
 from graphsvc.graph.server.configuration import FIXED_SETTINGS
+from graphsvc.graph.server.control import server_status, stop_server
 from graphsvc.graph.store import connect
 from graphsvc.system.files import write_file
 from graphsvc.system.workspace import Workspace

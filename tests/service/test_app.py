@@ -8,8 +8,8 @@ import httpx
 
 import graphsvc
 from graphsvc.errors import InputError
+from graphsvc.glossary.draft import LAST_RELEASE
 from graphsvc.glossary.model import concept_id
-from graphsvc.glossary.release import LAST_RELEASE
 from graphsvc.publish.public import public_scheme
 from graphsvc.publish.release.manifest import build_record
 from graphsvc.publish.report.funnel import funnel

@@ -8,8 +8,8 @@ from pathlib import Path
 from graphsvc.errors import InputError
 from graphsvc.glossary.access import Folder, curating
 from graphsvc.glossary.curation.curator import Curator
+from graphsvc.glossary.curation.edited_export import EditedSheet, Step
 from graphsvc.glossary.curation.review import answer_doubt, open_doubts
-from graphsvc.glossary.curation.spreadsheet import EditedSheet, Step
 from graphsvc.glossary.decision import Decision
 from graphsvc.glossary.store.session import no_glossary
 from graphsvc.publish.formats.tables import STAMP

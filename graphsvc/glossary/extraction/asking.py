@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from graphsvc.glossary.extraction.excerpts import Excerpted, Line
 from graphsvc.glossary.extraction.lexicon import Word, word_kind
 from graphsvc.glossary.extraction.mention import PageTerms
-from graphsvc.glossary.extraction.weighing import Claimed, holds, weighed
+from graphsvc.glossary.extraction.model_answers import Claimed, holds, weighed
 from graphsvc.language.normalise import label_words
 from graphsvc.llm import Model, Task
 from graphsvc.sources.pages.page import SetAside

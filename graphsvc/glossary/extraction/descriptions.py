@@ -1,14 +1,15 @@
-"""Sentences that may say what a term is."""
+"""Sentences that may say what a term is, and the forms of those that do."""
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
 
-from graphsvc.glossary.extraction.defining import Defining, bare_subject, read_defining
 from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, known_levels
 from graphsvc.language.analyser import sentences
 from graphsvc.language.normalise import fold, label_key, label_words
 from graphsvc.sources.pages.segment import Document
+from graphsvc.system.resources import word_lines
 
 _LONGEST_SENTENCE = 600
 _LONGEST_SUBJECT = 6  # Words.
@@ -23,6 +24,42 @@ _VERB = re.compile(
     r"looks at|ist|befasst sich|beschäftigt sich|untersucht|es|estudia|se ocupa|est|étudie|"
     r"the (?:study|science)(?= of)|a (?:branch|field|subfield)) "
 )
+_AROUND_THE_SUBJECT = re.compile(
+    r"(?i)^(?:(?:broadly|simply|generally|put|in|at) (?:speaking|put|simply|defined|short|essence|its core), )?"
+    r"(?:(?:die|der|das|la|el|le) |(?:the )?(?:\w+ )?(?:field|discipline|study|science|subject) of |the term )?"
+    r"|\s*\([^()]*\)|, (?:or|also) .*,$|,? as an? (?:\w+ )?(?:field|discipline|subject),?$"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Defining:
+    subject: str
+    genus: str | None  # "branch" in "Optics is the branch of physics that ..."; none in "Optics examines ...".
+    said: str
+
+
+def _bare_subject(words: str) -> str:
+    """Makes "optics" of "The field of optics (OPT)"."""
+    return _AROUND_THE_SUBJECT.sub("", words)
+
+
+def read_defining(sentence: str) -> Defining | None:
+    form = _form().fullmatch(sentence)
+    return Defining(_bare_subject(form["subject"]), form["genus"], form["said"]) if form else None
+
+
+@cache
+def _form() -> re.Pattern[str]:
+    nouns, verbs, unsaid = (
+        "|".join(word_lines(f"claims/{name}")) for name in ("field_nouns", "defining_verbs", "after_nouns")
+    )
+    adverb = r"(?:(?:primarily|mainly|broadly|essentially|fundamentally|generally|often|commonly|usually) )?"
+    link = rf"(?: (?:is|are) {adverb}(?:defined as )?|[,:] | ?[—–] ?| - )"
+    genus = rf"(?P<genus>{nouns})s?(?: of (?:study|research|inquiry|knowledge))?"
+    kind = rf"(?:an?|the) (?:(?!most |of )[\w,-]+ ){{0,5}}?{genus},?"
+    # "Disability studies scholars ..." does not say what disability studies.
+    verb = rf" {adverb}(?:{verbs.replace('is ', f'is {adverb}')})(?! (?:{unsaid})\b)"
+    return re.compile(rf"(?P<subject>.{{2,100}}?)(?:{link}{kind}|{verb}) (?P<said>.+)\.”?")
 
 
 def describing_sentences(document: Document, labels: set[str]) -> Iterator[tuple[str, str]]:
@@ -34,7 +71,7 @@ def describing_sentences(document: Document, labels: set[str]) -> Iterator[tuple
             for sentence, opening, form in _statements(block.text):
                 label = None
                 if openings and any(map(fold(opening).__contains__, openings)):
-                    label = by_key.get(label_key(form.subject if form else bare_subject(opening)))
+                    label = by_key.get(label_key(form.subject if form else _bare_subject(opening)))
                 if label:
                     yield label, sentence
                 elif form and _names_a_term(sentence, form, document):

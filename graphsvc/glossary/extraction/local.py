@@ -6,8 +6,8 @@ from graphsvc.glossary.extraction.capitals import label_of
 from graphsvc.glossary.extraction.cues import page_cues, title_parts
 from graphsvc.glossary.extraction.descriptions import describing_sentences
 from graphsvc.glossary.extraction.features import Features, features_of
-from graphsvc.glossary.extraction.hierarchy import place_sightings
 from graphsvc.glossary.extraction.kinds import department_of_profile, is_own, page_kind, site_name
+from graphsvc.glossary.extraction.levels import place_sightings
 from graphsvc.glossary.extraction.lexicon import wording
 from graphsvc.glossary.extraction.lines import Form
 from graphsvc.glossary.extraction.mention import Mention, PageTerms

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import orjson
 from pydantic import BaseModel, Field, TypeAdapter
 
-from graphsvc.glossary.extraction.defining import read_defining
+from graphsvc.glossary.extraction.descriptions import read_defining
 from graphsvc.language.normalise import label_key
 from graphsvc.language.personal_data import find_identifiers
 from graphsvc.language.secrets import find_secrets

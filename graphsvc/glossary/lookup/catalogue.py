@@ -9,7 +9,7 @@ from graphsvc.errors import InputError
 from graphsvc.glossary.access import Folder, reading
 from graphsvc.glossary.store import lookups
 from graphsvc.graph.store import Graph
-from graphsvc.graph.subjects import Listed, listed_concepts
+from graphsvc.graph.tags import Listed, listed_concepts
 from graphsvc.language.matching.finder import Finder, How
 from graphsvc.language.vocabulary import Entry, Vocabulary
 from graphsvc.system.workspace import Workspace

@@ -20,7 +20,7 @@ from graphsvc.glossary.known import entries_named, sure_entry
 from graphsvc.glossary.model import Finding, Term
 from graphsvc.glossary.pooling import pool_labels
 from graphsvc.glossary.stages.work import Work
-from graphsvc.glossary.store.progress import Outcome
+from graphsvc.glossary.store.outcomes import Outcome
 from graphsvc.language.normalise import label_key
 from graphsvc.language.placement.atlas import atlas
 from graphsvc.language.sameness.forms import Link

@@ -6,7 +6,7 @@ from dataclasses import replace
 from graphsvc.glossary.judges.senses import Sense, depends_on_context, senses_of
 from graphsvc.glossary.model import Finding, Term
 from graphsvc.glossary.stages.work import Work
-from graphsvc.glossary.store.progress import Outcome
+from graphsvc.glossary.store.outcomes import Outcome
 from graphsvc.glossary.store.terms import ambiguous_keys
 
 SETTINGS = ()

@@ -6,7 +6,7 @@ from graphsvc.glossary.judges.definitions import DEFINE, Described, define, writ
 from graphsvc.glossary.known import entries_named
 from graphsvc.glossary.model import Finding, Term
 from graphsvc.glossary.stages.work import Work
-from graphsvc.glossary.store.progress import Outcome
+from graphsvc.glossary.store.outcomes import Outcome
 from graphsvc.glossary.store.terms import candidate_quotes, defining_sentences
 from graphsvc.system.cache import Cache
 

@@ -13,8 +13,8 @@ from graphsvc.glossary.model import Candidate
 from graphsvc.glossary.stages.page_cache import PageCache
 from graphsvc.glossary.stages.work import NothingFoundError, Work, named
 from graphsvc.glossary.store import terms as store
+from graphsvc.glossary.store.outcomes import Outcome
 from graphsvc.glossary.store.pages import StoredPage, read_institutions, read_pages
-from graphsvc.glossary.store.progress import Outcome
 from graphsvc.glossary.units.campus import Unit, find_campus
 from graphsvc.graph.records import Node
 from graphsvc.graph.schema import glossary as schema

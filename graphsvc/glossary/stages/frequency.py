@@ -4,7 +4,7 @@ from statistics import median_low
 
 from graphsvc.glossary.model import Finding, Term
 from graphsvc.glossary.stages.work import Work, gate_outcome
-from graphsvc.glossary.store.progress import Outcome
+from graphsvc.glossary.store.outcomes import Outcome
 from graphsvc.language.vocabulary import backbone
 
 SETTINGS = ("min_institutions", "min_evidence")

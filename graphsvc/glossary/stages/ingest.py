@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from graphsvc.glossary.stages.work import NothingFoundError, named
+from graphsvc.glossary.store.outcomes import Outcome
 from graphsvc.glossary.store.pages import Input, StoredPage
-from graphsvc.glossary.store.progress import Outcome
 from graphsvc.sources.pages.page import SITE_DOWN, Page, SetAside
 from graphsvc.sources.snapshots import Snapshots
 from graphsvc.system.ids import content_id

@@ -11,7 +11,7 @@ from graphsvc.glossary.model import Finding, Term
 from graphsvc.glossary.settings import GlossarySettings
 from graphsvc.glossary.stages.frequency import expected_level
 from graphsvc.glossary.stages.work import DOUBTFUL, NothingFoundError, Work, gate_outcome
-from graphsvc.glossary.store.progress import Outcome
+from graphsvc.glossary.store.outcomes import Outcome
 from graphsvc.glossary.store.terms import candidate_quotes
 from graphsvc.language.normalise import label_key
 from graphsvc.language.privacy import public_text

@@ -8,7 +8,7 @@ from graphsvc.glossary.known import entries_named
 from graphsvc.glossary.model import Finding, Term
 from graphsvc.glossary.stages.frequency import expected_level
 from graphsvc.glossary.stages.work import Work, gate_outcome
-from graphsvc.glossary.store.progress import Outcome
+from graphsvc.glossary.store.outcomes import Outcome
 from graphsvc.language.embeddings import whole_words
 from graphsvc.language.normalise import fold, label_key
 from graphsvc.language.sameness.initials import in_capitals

@@ -13,7 +13,7 @@ from graphsvc.glossary.settings import GlossarySettings
 from graphsvc.glossary.stages import STAGES
 from graphsvc.glossary.stages.page_cache import PageCache
 from graphsvc.glossary.store import terms as store
-from graphsvc.glossary.store.progress import Outcome
+from graphsvc.glossary.store.outcomes import Outcome
 from graphsvc.graph.store import Graph
 from graphsvc.language.normalise import label_key
 from graphsvc.language.vocabulary import Vocabulary, backbone

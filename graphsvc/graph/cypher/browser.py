@@ -6,9 +6,9 @@ from pathlib import Path
 from urllib.parse import quote
 from zipfile import ZipFile
 
-from graphsvc.graph.control import ServerStatus, start_server
 from graphsvc.graph.cypher.saved import saved_queries
 from graphsvc.graph.queries import query_text
+from graphsvc.graph.server.control import ServerStatus, start_server
 from graphsvc.system.files import replacing, write_file
 from graphsvc.system.resources import CYPHER
 from graphsvc.system.workspace import Workspace

@@ -91,7 +91,7 @@ class Graphsvc(StructuredNode):
 
 
 class SavedText(Graphsvc):
-    """A claim, fact or passage. `graph/subjects.py` writes its mark and its tags, after the node."""
+    """A claim, fact or passage. `graph/tags.py` writes its mark and its tags, after the node."""
 
     __abstract_node__ = True
     tagged = StringProperty()  # The digest of the glossary that tagged it, and the number of its tags.

@@ -23,8 +23,8 @@ from graphsvc.glossary.settings import DEFAULT_BASE_IRI, PublishSettings
 from graphsvc.glossary.stages import assemble
 from graphsvc.glossary.stages.work import Work
 from graphsvc.glossary.store import concepts, record
+from graphsvc.glossary.store.outcomes import Outcome
 from graphsvc.glossary.store.pages import read_institution_names, read_set_aside
-from graphsvc.glossary.store.progress import Outcome
 from graphsvc.graph.store import Graph, Record
 from graphsvc.publish.release import write_release
 from graphsvc.publish.scheme import Doubt, Scheme, StageCount

@@ -50,7 +50,7 @@ def published_vocabulary(graph: Graph) -> Vocabulary:
 
 def link_to_concepts(graph: Graph, workspace: Workspace) -> None:
     """Tags each saved claim, fact and passage that is new, or was tagged with another glossary, or has lost a tag."""
-    marks = graph.read("subjects/marks")[0]["marks"]
+    marks = graph.read("tags/marks")[0]["marks"]
     if not marks or not (vocabulary := published_vocabulary(graph)):
         return
     state = content_id(vocabulary.entries)
@@ -62,9 +62,9 @@ def link_to_concepts(graph: Graph, workspace: Workspace) -> None:
     embed = cached_embedding(workspace.root / "cache")
     tagger = Tagger(vocabulary, embed, embed_texts=embed)
     for uids in tracked(list(chunked(stale, BATCH_SIZE // 5)), "Tagging saved texts"):
-        texts = dict(graph.read("subjects/texts", uids=uids)[0]["texts"])
+        texts = dict(graph.read("tags/texts", uids=uids)[0]["texts"])
         rows = [
             [uid, [[tag.entry.id, tag.score, list(tag.words)] for tag in tags]]
             for uid, tags in zip(texts, tagger.tag(list(texts.values())), strict=True)
         ]
-        graph.write("subjects/write", rows=rows, state=state)
+        graph.write("tags/write", rows=rows, state=state)

@@ -9,13 +9,14 @@ from pydantic import TypeAdapter, ValidationError
 
 from graphsvc.errors import InputError
 from graphsvc.glossary.curation.curator import Curator
+from graphsvc.glossary.draft import LAST_RELEASE, Draft
 from graphsvc.glossary.model import Released
-from graphsvc.glossary.release import LAST_RELEASE, Draft
 from graphsvc.glossary.settings import GlossarySettings, PublishSettings
 from graphsvc.glossary.stages import STAGES
 from graphsvc.glossary.stages.page_cache import PageCache
 from graphsvc.glossary.stages.work import Work
-from graphsvc.glossary.store import progress, record
+from graphsvc.glossary.store import record
+from graphsvc.glossary.store.outcomes import is_complete, read_outcomes
 from graphsvc.glossary.store.vocabularies import with_kept_vocabularies
 from graphsvc.graph.store import Record
 from graphsvc.publish.changes import KINDS, Change, diff_releases
@@ -59,8 +60,8 @@ def release(curator: Curator, folder: Path, **publishing: object) -> tuple[Schem
     given = validated(PublishSettings, stored | publishing, "The release")
     require_writable(folder)
     require_own_folder(folder, workspace)
-    outcomes = progress.read_outcomes(graph, STAGES)
-    if not progress.is_complete(outcomes, STAGES):
+    outcomes = read_outcomes(graph, STAGES)
+    if not is_complete(outcomes, STAGES):
         raise InputError("The last build is unfinished, or is an older version's. Run `graphsvc build` once.")
     settings = with_kept_vocabularies(workspace, GlossarySettings(**curator.run["settings"]))
     draft = Draft(

@@ -1,0 +1,123 @@
+"""The glossary as other programs see it, and the forms of answer that the protocols share."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Annotated
+
+import mimeparse
+import orjson
+from fastapi import Depends, HTTPException, Response
+
+from graphsvc.glossary.lookup.catalogue import Catalogue
+from graphsvc.graph.tags import Listed
+from graphsvc.publish.formats.relations import relations_of
+from graphsvc.publish.formats.skos import rdf_graph
+from graphsvc.publish.formats.triples import PREFIXES, Resource, Statements, describe
+from graphsvc.publish.formats.turtle import turtle
+from graphsvc.publish.scheme import Concept, Deprecated
+from graphsvc.service.live import Glossary, Live
+
+VOCABULARY_ID = "glossary"
+RDF_TYPES = ("text/turtle", "application/ld+json", "application/json", "application/rdf+xml")
+
+_SKOS_TERMS = ("prefLabel", "altLabel", "hiddenLabel", "broader", "narrower", "related", "inScheme")
+# The short names are those that Skosmos's clients expect.
+JSON_LD_CONTEXT = PREFIXES | {"uri": "@id", "type": "@type"} | {term: f"skos:{term}" for term in _SKOS_TERMS}
+_DATA_CONTEXT = JSON_LD_CONTEXT | {"graph": "@graph", "lang": "@language", "value": "@value"}
+
+
+class Published:
+    """Only what a release would hold, as it may leave."""
+
+    def __init__(self, glossary: Glossary) -> None:
+        self.scheme = scheme = glossary.scheme
+        self.concepts = {concept.id: concept for concept in scheme.concepts}
+        self.deprecated = {old.id: old for old in scheme.deprecated}
+        self.relations = relations_of(scheme)
+        self.catalogue = Catalogue(map(_listed, scheme.concepts), glossary.workspace, scheme.base_iri)
+        spoken = {label.language for concept in scheme.concepts for label in (concept.label, *concept.alt_labels)}
+        self.languages = ["en", *sorted(spoken - {"en"})]
+
+    def iri(self, concept_id: str) -> str:
+        return self.scheme.base_iri + concept_id
+
+    def find(self, id_or_iri: str) -> Concept | Deprecated:
+        key = id_or_iri.removeprefix(self.scheme.base_iri)
+        if found := self.concepts.get(key) or self.deprecated.get(key):
+            return found
+        raise HTTPException(404, f"The glossary has no concept {id_or_iri[:200]}.")
+
+    def path(self, concept: Concept) -> list[Concept]:
+        """Its ancestors, from the top."""
+        parent = self.concepts.get(concept.parent or "")
+        return [*self.path(parent), parent] if parent else []
+
+    def about(self, iri: str) -> list[Resource]:
+        """What the export says of it, with the labels of the concepts that it names."""
+        if iri not in self.statements:
+            raise HTTPException(404, f"The glossary has no concept {iri[:200]}.")
+        own = self.statements[iri]
+        named = {term for terms in own.values() for term in terms if isinstance(term, str) and term != iri}
+        others = ((other, self.statements[other]) for other in sorted(named) if other in self.statements)
+        return [
+            (iri, own),
+            *((other, {p: said.get(p, ()) for p in ("rdf:type", "skos:prefLabel")}) for other, said in others),
+        ]
+
+    @cached_property
+    def statements(self) -> dict[str, Statements]:
+        merged: dict[str, Statements] = {}
+        for subject, said in describe(self.scheme):
+            merged[subject] = merged.get(subject, {}) | said
+        return merged
+
+
+def _published(live: Live) -> Published:
+    return live.current().derived(Published)
+
+
+Public = Annotated[Published, Depends(_published)]
+
+
+def negotiated(accept: str | None, offered: Sequence[str]) -> str:
+    """Where the client likes several equally, the first that is offered."""
+    try:
+        chosen: str = mimeparse.best_match(offered[::-1], accept or "*/*")
+    except ValueError:
+        chosen = ""
+    if not chosen:
+        raise HTTPException(406, f"Ask for one of {', '.join(offered)}.")
+    return chosen
+
+
+def json_response(document: object, media_type: str = "application/json") -> Response:
+    return Response(orjson.dumps(document), media_type=media_type)
+
+
+def rdf_response(glossary: Published, resources: Iterable[Resource], media_type: str) -> Response:
+    if media_type == "text/turtle":
+        text = "".join(turtle(resources, glossary.scheme.base_iri))
+    elif media_type == "application/rdf+xml":
+        text = rdf_graph(resources).serialize(format="xml")
+    else:
+        text = rdf_graph(resources).serialize(format="json-ld", context=_DATA_CONTEXT)
+    return Response(text, media_type=media_type, headers={"Vary": "Accept"})
+
+
+def sorted_by_label(glossary: Published, ids: Iterable[str]) -> list[str]:
+    return sorted(ids, key=lambda key: glossary.find(key).label.text.casefold())
+
+
+def _listed(concept: Concept) -> Listed:
+    return Listed(
+        id=concept.id,
+        label=concept.label.text,
+        level=concept.level,
+        status="published",
+        reason="",
+        parent=concept.parent,
+        language=concept.label.language,
+        alt_labels=[label.text for label in concept.alt_labels],
+        alt_languages=[label.language for label in concept.alt_labels],
+        hidden_labels=[label.text for label in concept.hidden_labels],
+    )
