@@ -10,8 +10,12 @@ import click
 
 from graphsvc.cli.options import json_option, workspace_option
 from graphsvc.cli.printing import print_json_lines, print_lines, print_table
+from graphsvc.errors import InputError
+from graphsvc.glossary.curation.actions import in_words
+from graphsvc.system.names import did_you_mean
 
 if TYPE_CHECKING:
+    from graphsvc.glossary.lookup.tree import Branch
     from graphsvc.glossary.lookup.why import Story
     from graphsvc.glossary.store.terms import StoredUnit
     from graphsvc.system.workspace import Workspace
@@ -69,12 +73,16 @@ def tree(root: str | None, depth: int | None, by_units: bool, workspace: "Worksp
     from graphsvc.glossary.lookup.tree import tree, units
 
     if by_units:
-        found = [unit for unit in units(workspace) if root in (None, unit.institution)]
+        every = units(workspace)
+        found = [unit for unit in every if root in (None, unit.institution)]
+        if root and not found:
+            hint = did_you_mean(root, {unit.institution for unit in every})
+            raise InputError(f"No institution with units is named '{root}'.{hint}")
         return print_json_lines(found) if as_json else print_lines(_unit_lines(found, depth or 3))
     branches = tree(root, depth=depth, workspace=workspace)
     if as_json:
         return print_json_lines(branches)
-    return print_lines("  " * (b.level - branches[0].level) + b.label + "  [inferred]" * b.inferred for b in branches)
+    return print_lines(_branch_lines(branches))
 
 
 @click.command()
@@ -126,6 +134,13 @@ def why(label: str, everything: bool, workspace: "Workspace", as_json: bool) -> 
         print_lines(line for told in stories for line in _story_lines(told, None if everything else 8))
 
 
+def _branch_lines(branches: "list[Branch]") -> Iterator[str]:
+    depths: dict[str | None, int] = {}
+    for branch in branches:
+        depths[branch.id] = depths.get(branch.parent_id, -1) + 1
+        yield "  " * depths[branch.id] + branch.label + "  [inferred]" * branch.inferred
+
+
 def _unit_lines(units: "list[StoredUnit]", depth: int) -> Iterator[str]:
     depths: dict[str | None, int] = {None: 0}
     for institution, own in groupby(units, key=lambda unit: unit.institution):
@@ -153,9 +168,7 @@ def _story_lines(story: "Story", most: int | None) -> Iterator[str]:
         yield f"    {finding['gate']:<13}{_OUTCOMES[finding['passed']]}: {finding['reason']}{detail}{pooled}"
     yield from ["  Decisions"] if story.decisions else []
     for made in story.decisions:
-        what = " ".join(
-            filter(None, (made["action"], repr(made["label"]), made["other_label"] and repr(made["other_label"])))
-        )
+        what = in_words(made["action"], made["label"], made["other_label"], made["remove"])
         credit = ", ".join(filter(None, (made["who"], made["when"], made["why"])))
         yield f"    {made['id']}  {'undone: ' * made['undone']}{what}  ({credit})"
     yield from [f"  Evidence ({len(story.evidence)})"] if story.evidence else []

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import field_validator
 
-from graphsvc.glossary.curation.actions import ACTIONS
+from graphsvc.glossary.curation.actions import ACTIONS, in_words
 from graphsvc.system.files import read_jsonl
 from graphsvc.system.validation import Strict, unknown_name, validated
 
@@ -31,7 +31,7 @@ class Decision(Strict):
     when: str
     why: str = ""
     undone: bool = False
-    undone_by: str = ""
+    undone_by: str = ""  # Who, when and why.
 
     @field_validator("action")
     @classmethod
@@ -41,9 +41,7 @@ class Decision(Strict):
         return action
 
     def describe(self) -> str:
-        link = "no longer " * self.remove + ACTIONS[self.action].link
-        other = f" {link} '{self.other_label}'" if self.other_label else " to the top" * (self.action == "move")
-        return f"{self.action} '{self.label}'{other}"
+        return in_words(self.action, self.label, self.other_label, self.remove)
 
 
 def joined(stored: Iterable[Decision], others: Iterable[Decision]) -> list[Decision]:

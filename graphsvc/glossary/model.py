@@ -1,7 +1,7 @@
 """What the stages decide about: candidates, the terms that they pool into, findings and concepts."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -193,6 +193,9 @@ class Concept:
     @property
     def evidence_count(self) -> int:
         return sum(support.evidence_count for support in self.supports)
+
+    def defined_by_reference(self, text: str, iri: str) -> "Concept":
+        return replace(self, definition=text, definition_origin="reference", definition_sources=(iri,) if iri else ())
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,6 +70,8 @@ def parse_json(text: str, where: str) -> Any:
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}" if "\n" in text else f"column {error.colno}"
         raise InputError(f"{where}: not valid JSON ({error.msg} at {place}).") from error
+    except ValueError as error:  # Python's limit on an integer's digits.
+        raise InputError(f"{where}: holds a number that is too long. Put it in quotes.") from error
     except RecursionError as error:
         raise InputError(f"{where}: the JSON is nested too deeply.") from error
 

@@ -262,3 +262,21 @@ def test_an_unknown_setting_is_refused_with_the_nearest_name(workspace, pages, c
     result = cli("build", pages)
     assert result.exit_code == 2
     assert "settings.toml" in result.stderr and "min_institutions" in result.stderr
+
+
+def test_a_definition_from_the_chosen_top_is_credited_to_it_and_not_to_a_page(workspace, tmp_path):
+    said = "<p>Physics is the study of matter, energy and the forces between them.</p></main>"
+    page = department("Physics", {"Optics": [], "Cosmology": []}).replace("</main>", said)
+    pages = write_pages(tmp_path / "pages", {"south/physics.html": page})
+    assert labelled(build(pages).scheme)["physics"].definition_origin == "pages"
+    top = tmp_path / "top.csv"
+    top.write_text("id,label,parent_id,definition\nurn:t:1,Matter,,\nurn:t:2,physics,urn:t:1,Of bodies in motion.\n")
+    physics = labelled(build(under=top).scheme)["physics"]
+    assert (physics.definition, physics.definition_sources) == ("Of bodies in motion.", ("urn:t:2",))
+
+
+def test_the_units_of_an_unknown_institution_are_refused_with_the_nearest_name(built, cli):
+    assert cli("tree", "--units", "north").stdout.startswith("north\n")
+    refused = cli("tree", "--units", "nort")
+    assert refused.exit_code
+    assert "Did you mean 'north'?" in refused.stderr

@@ -299,3 +299,26 @@ def test_a_concept_is_kept_apart_from_its_own_parent(built):
         decision = answer_doubt(curator, doubt, "no")
         assert unsettled([Proposal("merge", doubt.id, 0.5, doubt.other_id)], curator.hierarchy, [decision]) == []
     assert load_scheme() == built.scheme
+
+
+def test_the_reason_for_an_undo_is_kept(built):
+    decide("reject", "cosmology", why="a slip")
+    undo(why="it is taught after all", who="curator")
+    (undone,) = list_decisions()
+    assert undone.why == "a slip"
+    assert undone.undone_by.startswith("curator, ")
+    assert undone.undone_by.endswith(": it is taught after all")
+
+
+def test_why_tells_a_removal_from_an_addition(built, cli):
+    decide("alias", "cosmology", "world lore")
+    decide("alias", "cosmology", "world lore", remove=True)
+    told = cli("why", "cosmology").stdout
+    assert "alias 'cosmology' as 'world lore'" in told
+    assert "alias 'cosmology' no longer as 'world lore'" in told
+
+
+def test_tree_indents_each_sense_of_a_label_from_its_own_level(built, cli):
+    for label, parent in (("tuning (a)", "cosmology"), ("tuning (b)", ""), ("bell casting", "tuning (b)")):
+        decide("add", label, parent)
+    assert cli("tree", "tuning").stdout == "tuning (a)\ntuning (b)\n  bell casting\n"

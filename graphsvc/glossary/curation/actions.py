@@ -119,3 +119,9 @@ ACTIONS = {
         options=("remove",),
     ),
 }
+
+
+def in_words(action: str, label: str, other_label: str, remove: bool) -> str:
+    link = "no longer " * remove + ACTIONS[action].link
+    other = f" {link} '{other_label}'" if other_label else " to the top" * (action == "move")
+    return f"{action} '{label}'{other}"

@@ -103,11 +103,12 @@ class Curator:
             active = [decision for decision in active if decision.id == name]
         if not active:
             raise InputError(f"There is nothing to undo{f' for {name!r}' if name else ''}.")
-        return self.undo_all([active[-1].id])[0]
+        return self.undo_all([active[-1].id], why)[0]
 
-    def undo_all(self, ids: Collection[str]) -> list[Decision]:
+    def undo_all(self, ids: Collection[str], why: str = "") -> list[Decision]:
         """Those of these decisions that stand."""
-        update, wanted = {"undone": True, "undone_by": f"{self._who()}, {_now()}"}, set(ids)
+        credit = f"{self._who()}, {_now()}" + f": {why}" * bool(why)
+        update, wanted = {"undone": True, "undone_by": credit}, set(ids)
         undone = {d.id: d.model_copy(update=update) for d in self.decisions if d.id in wanted and not d.undone}
         self.decisions = [undone.get(decision.id, decision) for decision in self.decisions]
         self._replay()

@@ -67,8 +67,7 @@ def _enriched(concept: Concept, entry: Entry, keywords: bool) -> Concept:
     concept = replace(concept, aliases=distinct_aliases(concept.label, [*concept.aliases, *names]))
     if not entry.definition or concept.definition_origin == "reference":
         return concept
-    sources = () if entry.iri.startswith(_NO_IRI) else (entry.iri,)
-    return replace(concept, definition=entry.definition, definition_origin="reference", definition_sources=sources)
+    return concept.defined_by_reference(entry.definition, "" if entry.iri.startswith(_NO_IRI) else entry.iri)
 
 
 def match_concepts(

@@ -102,7 +102,7 @@ def _add_top(
             matches=(Match(entry.iri, entry.label, "exact", 1.0),) if entry.iri else (),
         )
         if entry.definition:
-            concept = replace(concept, definition=entry.definition, definition_origin="reference")
+            concept = concept.defined_by_reference(entry.definition, entry.iri)
         placed[entry.id] = tree.put(concept).id
     return placed
 

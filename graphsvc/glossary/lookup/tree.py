@@ -34,8 +34,9 @@ def tree(
     """Each concept before its children, siblings by label. `root` is a label or id; `depth` counts the levels shown."""
     with reading(workspace) as graph:
         branches = [Branch(*row) for row in lookups.branches(graph)]
+    branches.sort(key=lambda branch: (branch.label.casefold(), branch.id))
     children = defaultdict(list)
-    for branch in sorted(branches, key=lambda branch: (branch.label.casefold(), branch.id)):
+    for branch in branches:
         children[branch.parent_id].append(branch)
 
     def walk(siblings: list[Branch], levels: int) -> Iterator[Branch]:
