@@ -1,20 +1,27 @@
 """`build` and `run`."""
 
 import logging
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from graphsvc.cli.model_options import model_options
-from graphsvc.cli.options import INPUT_FILE, OUTPUT_FOLDER, SOURCE, json_option, remote_context_option, workspace_option
+from graphsvc.cli.options import (
+    INPUT_FILE,
+    OUTPUT_FOLDER,
+    SOURCE,
+    json_option,
+    remote_context_option,
+    together,
+    workspace_option,
+)
 from graphsvc.cli.printing import print_json_lines, print_lines
 from graphsvc.glossary.stages import STAGES
 
 log = logging.getLogger(__name__)
 _COUNT = click.IntRange(1)
-_OPTIONS = (
+_build_options = together(
     click.option("--add", is_flag=True, help="Keep the stored pages too. Without it the sources are the whole input."),
     click.option("--allow-removals", is_flag=True, help="Let the build withdraw much of what was released."),
     click.option(
@@ -44,12 +51,6 @@ _OPTIONS = (
     json_option,
     model_options,
 )
-
-
-def _build_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 @click.command()

@@ -1,13 +1,13 @@
 """`review`, `decide`, `undo` and `decisions`."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from graphsvc.cli.options import INPUT_FILE, OUTPUT_FILE, json_option, workspace_option
+from graphsvc.cli.options import INPUT_FILE, OUTPUT_FILE, json_option, together, workspace_option
 from graphsvc.cli.printing import print_json_lines, print_lines, print_table
 from graphsvc.errors import InputError
 from graphsvc.glossary.curation.actions import ACTIONS, Action
@@ -19,11 +19,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _who_option = click.option("--who", envvar="GRAPHSVC_CURATOR", help="Who decides. [default: your login name]")
-
-
-def _decision_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    why_option = click.option("--why", "--reason", "why", default="", help="The reason, kept with the decision.")
-    return why_option(_who_option(workspace_option()(json_option(command))))
+_why_option = click.option("--why", "--reason", "why", default="", help="The reason, kept with the decision.")
+_decision_options = together(_why_option, _who_option, workspace_option(), json_option)
 
 
 @click.group()

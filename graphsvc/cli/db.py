@@ -93,10 +93,8 @@ def browser(no_open: bool, show_password: bool, workspace: "Workspace") -> None:
             print_lines([password_file.read_text(encoding="utf-8")])
     else:
         click.echo(f"Open your server's own Browser, and connect it to {kit.server.uri}", err=True)
-    if kit.style_file:
-        click.echo(f"For colours and captions, drag {kit.style_file} onto Browser's window.", err=True)
-    if kit.queries_file:
-        click.echo(f"To add the saved queries to its favourites, drag {kit.queries_file} there too.", err=True)
+    click.echo(f"For colours and captions, drag {kit.style_file} onto Browser's window.", err=True)
+    click.echo(f"To add the saved queries to its favourites, drag {kit.queries_file} there too.", err=True)
     if kit.url and not no_open:
         webbrowser.open(kit.url)
 

@@ -1,10 +1,13 @@
 """Options and argument types that several commands share."""
 
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import click
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 INPUT_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -20,7 +23,12 @@ remote_context_option = click.option(
 )
 
 
-def workspace_option(expose_value: bool = True) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+def together(*options: Decorator) -> Decorator:
+    """As if they stood above the command in this order."""
+    return lambda command: reduce(lambda made, option: option(made), reversed(options), command)
+
+
+def workspace_option(expose_value: bool = True) -> Decorator:
     """Passes `workspace`, a Workspace. The option may stand before or after the command's name."""
     return click.option(
         "--workspace",

@@ -1,12 +1,11 @@
 """`graphsvc prompts`: list, score and improve the prompts."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from graphsvc.cli.model_options import model_options
-from graphsvc.cli.options import INPUT_FILE, json_option, workspace_option
+from graphsvc.cli.options import INPUT_FILE, json_option, together, workspace_option
 from graphsvc.cli.printing import print_json, print_json_lines, print_lines, print_table
 from graphsvc.errors import GraphsvcError
 
@@ -62,18 +61,15 @@ def use(key: str, variant: str, workspace: "Workspace") -> None:
     use_variant(key, variant, workspace)
 
 
-def _bench_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in (
-        model_options,
-        workspace_option(expose_value=False),
-        json_option,
-        click.option("--limit", type=click.IntRange(1), metavar="N", help="Use a stratified sample of N examples."),
-        click.option("--decisions", type=INPUT_FILE, help="More examples, from `graphsvc decisions export`."),
-        click.option("--examples", type=INPUT_FILE, multiple=True, help="More examples: JSONL of question, answer."),
-        click.argument("key"),
-    ):
-        command = option(command)
-    return command
+_bench_options = together(
+    click.argument("key"),
+    click.option("--examples", type=INPUT_FILE, multiple=True, help="More examples: JSONL of question, answer."),
+    click.option("--decisions", type=INPUT_FILE, help="More examples, from `graphsvc decisions export`."),
+    click.option("--limit", type=click.IntRange(1), metavar="N", help="Use a stratified sample of N examples."),
+    json_option,
+    workspace_option(expose_value=False),
+    model_options,
+)
 
 
 @prompts.command("eval")

@@ -183,7 +183,7 @@ class Draft:
             content = content_fingerprint(concept)
             released[own.id] = Released(
                 *(own.id, own.label, own.language, own.level, self.hierarchy.path(own)),
-                contexts=tuple(sorted({support.under for support in own.supports} - {""})[:_CONTEXTS_KEPT]),
+                contexts=own.contexts[:_CONTEXTS_KEPT],
                 created=old.created if old else day,
                 modified=old.modified if old and old.fingerprint == content else day,
                 fingerprint=content,

@@ -82,6 +82,10 @@ class Term:
         return any(candidate.stated or candidate.names_unit for candidate in self.candidates)
 
     @property
+    def found_under(self) -> list[str]:
+        return sorted({label for use in self.candidates for label in (use.parent, *use.unit_fields) if label})
+
+    @property
     def surest(self) -> Candidate:
         return max(self.candidates, key=lambda candidate: candidate.confidence)
 
@@ -181,6 +185,11 @@ class Concept:
     @property
     def candidates(self) -> list[str]:
         return [support.id for support in self.supports]
+
+    @property
+    def contexts(self) -> tuple[str, ...]:
+        """What pages file it under, which tells its sense."""
+        return tuple(sorted({support.under for support in self.supports} - {""}))
 
     @property
     def units(self) -> list[str]:

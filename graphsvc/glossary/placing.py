@@ -1,7 +1,6 @@
 """Placing labels under a vocabulary, with a language model for the doubtful ones."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,19 +36,12 @@ def place(
         placer = Placer(vocabulary, level, vocabulary_embedding(), embed_labels=embed)
     except InputError as error:
         raise InputError(f"{under}: {error}") from error
-    return dict(zip(labels, choose_parents(placer, labels, top=top, model=model), strict=True))
-
-
-def choose_parents(
-    placer: Placer, labels: Sequence[str], *, top: int = 1, model: "Model | None" = None
-) -> list[list[Placement]]:
-    """As `Placer.rank`, but where the best parent is doubtful the model chooses among the likeliest."""
     if model is None:
-        return placer.rank(labels, top=top)
+        return dict(zip(labels, placer.rank(labels, top=top), strict=True))
     from graphsvc.glossary.judges.parents import reranked
 
-    ranks = placer.rank(labels, top=max(top, OFFERED))
-    return [rank[:top] for rank in reranked(ranks, labels, None, placer.vocabulary, model)]
+    ranks = reranked(placer.rank(labels, top=max(top, OFFERED)), labels, None, placer.vocabulary, model)
+    return {label: rank[:top] for label, rank in zip(labels, ranks, strict=True)}
 
 
 def vocabulary_embedding() -> Embed:

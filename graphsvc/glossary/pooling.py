@@ -65,7 +65,6 @@ def pool_labels(
     *,
     vocabularies: Sequence[Vocabulary] = (),
     contexts: Mapping[str, Set[str]] | None = None,
-    apart: Iterable[tuple[str, str]] = (),
     settled: Iterable[str] = (),
     min_confidence: float = MERGE_CONFIDENCE,
     model: "Model | None" = None,
@@ -73,7 +72,6 @@ def pool_labels(
     """Gives each label the canonical label of its concept.
 
     `weights` is each label's support. `contexts` has a label's institutions and parents, which can confirm an acronym.
-    No pool holds a pair of `apart`, unless the two have one `term_key`: such labels are always one term.
     The model is asked about no pair of two `settled` labels.
     """
     if not 0 < min_confidence <= 1:
@@ -86,10 +84,9 @@ def pool_labels(
     for label, known in (contexts or {}).items():
         key_contexts[term_key(label)].update(known)
     labels = {key: variants[0] for key, variants in spellings.items()}
-    kept_apart = [(term_key(label), term_key(other)) for label, other in apart]
 
     def group(vetoed: Sequence[tuple[str, str]] = ()) -> Grouping:
-        return Grouping(labels.values(), vocabularies, key_contexts, [*kept_apart, *vetoed], min_confidence)
+        return Grouping(labels.values(), vocabularies, key_contexts, vetoed, min_confidence)
 
     grouping = group()
     if model:

@@ -9,7 +9,7 @@ from graphsvc.glossary.model import Concept, Released
 from graphsvc.glossary.settings import PublishSettings
 from graphsvc.glossary.store import concepts as store
 from graphsvc.glossary.store.record import read_released, read_run
-from graphsvc.graph.store import Graph, Record
+from graphsvc.graph.store import Record
 from graphsvc.publish import scheme
 from graphsvc.publish.addresses import namespace
 from graphsvc.publish.invariants import Violation
@@ -24,9 +24,11 @@ _CONTENT = ("label", "parent", "alt_labels", "hidden_labels", "definition", "sco
 
 
 def load_scheme(workspace: Folder = None, base_iri: str | None = None) -> Scheme:
-    """The workspace's glossary, with every decision applied."""
+    """The workspace's glossary, with every decision applied. It has a version until it differs from its release."""
     with reading(workspace) as graph:
-        found = read_scheme(graph, store.read_hierarchy(graph))
+        hierarchy, run, released = store.read_hierarchy(graph), read_run(graph), read_released(graph)
+        quotes = store.read_quotes(graph, (concept.id for concept in hierarchy if concept.published))
+    found = stamped(scheme_of(hierarchy, run, released, quotes), run, released)
     return replace(found, base_iri=namespace(base_iri)) if base_iri else found
 
 
@@ -34,13 +36,6 @@ def check_graph(workspace: Folder = None) -> list[Violation]:
     """Every broken invariant of the workspace's glossary."""
     with reading(workspace) as graph:
         return store.violations(graph)
-
-
-def read_scheme(graph: Graph, hierarchy: Hierarchy) -> Scheme:
-    """It has the last release's version only while it is what that release held."""
-    run, released = read_run(graph), read_released(graph)
-    quotes = store.read_quotes(graph, (concept.id for concept in hierarchy if concept.published))
-    return stamped(scheme_of(hierarchy, run, released, quotes), run, released)
 
 
 def scheme_of(
@@ -54,20 +49,14 @@ def scheme_of(
     ordered = sorted(hierarchy if only is None else only, key=lambda concept: concept.id)
     gone = map(released.__getitem__, sorted(released.keys() - {one.id for one in hierarchy if one.published}))
     return Scheme(
-        concepts=tuple(concept_of(hierarchy, one, quotes.get(one.id, ())) for one in ordered if one.published),
+        concepts=tuple(_published(hierarchy, one, quotes.get(one.id, ())) for one in ordered if one.published),
         deprecated=tuple(Deprecated(o.id, Label(o.label, o.language), tuple(hierarchy.heirs(o.id))) for o in gone),
-        withheld=tuple(
-            Withheld(
-                c.id, c.label, c.status, c.reason.partition(" by ")[0] if c.status == "rejected" else c.reason
-            )  # Without the curator's name.
-            for c in ordered
-            if c.status in ("held", "rejected")
-        ),
+        withheld=tuple(_withheld(one) for one in ordered if one.status in ("held", "rejected")),
         **{name: run[name] for name in (*PublishSettings.model_fields, "institution_names") if name in run},
     )
 
 
-def concept_of(hierarchy: Hierarchy, concept: Concept, quotes: tuple[Quote, ...]) -> scheme.Concept:
+def _published(hierarchy: Hierarchy, concept: Concept, quotes: tuple[Quote, ...]) -> scheme.Concept:
     shown = {text.casefold() for text in (concept.label, *concept.alt_labels)}
     return scheme.Concept(
         label=Label(concept.label, concept.language),
@@ -81,6 +70,12 @@ def concept_of(hierarchy: Hierarchy, concept: Concept, quotes: tuple[Quote, ...]
         quotes=quotes,
         **{name: getattr(concept, name) for name in _AS_THEY_ARE},
     )
+
+
+def _withheld(concept: Concept) -> Withheld:
+    if concept.status == "held":
+        return Withheld(concept.id, concept.label, "held", concept.reason)
+    return Withheld(concept.id, concept.label, "rejected", concept.reason.partition(" by ")[0])  # No curator's name.
 
 
 def stamped(plain: Scheme, run: Record, released: Mapping[str, Released]) -> Scheme:

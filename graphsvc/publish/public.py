@@ -9,13 +9,12 @@ from typing import Any, NewType
 
 from graphsvc.language.privacy import public_address, public_text
 from graphsvc.publish.addresses import as_iri, namespace, public_page, without_machine_path
-from graphsvc.publish.scheme import Concept, Deprecated, Doubt, Label, Quote, Scheme
+from graphsvc.publish.scheme import LANGUAGE_TAG, Concept, Deprecated, Doubt, Label, Quote, Scheme
 
 # Every format and the report take this type alone, so none can get round the gate.
 PublicScheme = NewType("PublicScheme", Scheme)
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 _DIGEST = re.compile(r"[0-9a-f]{12,}")
 _NOT_FROM_PAGES = ("curator", "reference", "backbone")
 _TEXTS = [field.name for field in fields(Concept) if isinstance(field.default, str)]
@@ -117,7 +116,7 @@ def _label(label: Label) -> Label:
     if label.language == "en" and text == label.text:
         return label
     language = label.language.strip().lower().replace("_", "-")
-    return Label(text, language if _LANGUAGE_TAG.fullmatch(language) else "und")
+    return Label(text, language if LANGUAGE_TAG.fullmatch(language) else "und")
 
 
 def _other_labels(labels: tuple[Label, ...], *taken: Label) -> tuple[Label, ...]:

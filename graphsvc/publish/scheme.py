@@ -1,9 +1,11 @@
 """A glossary as it is published."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 LEVEL_NAMES = ("college field", "department", "research area", "topic")
+LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 GLOSSARY_FILE = "glossary.ttl"  # In a release folder.
 
 # Who wrote a definition, in order of precedence. A language model wrote the backbone's too.

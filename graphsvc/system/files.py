@@ -131,3 +131,8 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
 def write_file(path: Path, content: str | bytes, mode: int = 0o666) -> None:
     with replacing(path, mode) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def write_if_changed(path: Path, content: bytes) -> None:
+    if not path.exists() or read_bytes(path) != content:
+        write_file(path, content)

@@ -232,12 +232,6 @@ def test_initials_that_fit_by_chance_in_a_large_list_do_not_merge():
     assert pool("MSC", "QXB", "JVK", "WZL", *labels).canonical["MSC"] == "MSC"
 
 
-def test_no_chain_joins_a_pair_that_a_curator_keeps_apart():
-    pools = pool("art history", "history of art", "history, art", apart=[("History of Art", "history, art")])
-    assert len(pools.merges) == 1
-    assert pools.canonical["history of art"] != pools.canonical["history, art"]
-
-
 def test_no_chain_turns_a_label_around():
     pools = pool("history of philosophy", "philosophy, history", "history philosophy", "philosophy of history")
     assert pools.canonical["history of philosophy"] != pools.canonical["philosophy of history"]

@@ -9,10 +9,10 @@ NO = {"same": False, "confidence": 0.95}
 
 @pytest.fixture
 def pool(tmp_path):
-    def with_answer(answer, *labels, knows_controls=True, apart=(), **options):
+    def with_answer(answer, *labels, knows_controls=True, **options):
         with ScriptedModel(lambda _: answer, knows_controls=knows_controls) as server:
             model = server.model(tmp_path, **options)
-            return pool_labels(dict.fromkeys(labels, 1), apart=apart, model=model), server.questions
+            return pool_labels(dict.fromkeys(labels, 1), model=model), server.questions
 
     return with_answer
 
@@ -33,9 +33,9 @@ def test_an_unsure_answer_leaves_the_doubt(pool):
     assert (len(pools.merges), len(pools.doubts)) == (0, 1)
 
 
-def test_the_model_cannot_override_a_refusal_or_a_curator(pool):
-    labels = ("acid (chemistry)", "acid (music)", "B cells", "T cells", "food markets", "food marketing")
-    pools, questions = pool(YES, *labels, apart=[labels[-2:]], ask="all")
+def test_the_model_cannot_override_a_refusal(pool):
+    labels = ("acid (chemistry)", "acid (music)", "B cells", "T cells")
+    pools, questions = pool(YES, *labels, ask="all")
     assert (pools.merges, questions) == ((), [])
 
 

@@ -2,7 +2,6 @@
 
 import getpass
 import logging
-import re
 from collections.abc import Collection
 from datetime import UTC, datetime
 
@@ -20,7 +19,7 @@ from graphsvc.graph.store import Graph
 from graphsvc.language.normalise import label_key
 from graphsvc.language.vocabulary import backbone
 from graphsvc.publish.addresses import as_iri
-from graphsvc.publish.scheme import LEVEL_NAMES
+from graphsvc.publish.scheme import LANGUAGE_TAG, LEVEL_NAMES
 from graphsvc.system.ids import content_id
 from graphsvc.system.validation import unknown_name
 from graphsvc.system.workspace import Workspace
@@ -29,7 +28,6 @@ log = logging.getLogger(__name__)
 
 MAX_LABEL = 300
 MAX_TEXT = 5_000
-_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
 
 
 class Curator:
@@ -63,7 +61,7 @@ class Curator:
         """`other` is the second concept, or the text or IRI that the action takes."""
         if action not in ACTIONS:
             raise InputError(unknown_name("action", action, ACTIONS))
-        if language and not _LANGUAGE.fullmatch(language := language.lower()):
+        if language and not LANGUAGE_TAG.fullmatch(language := language.lower()):
             raise InputError(f"'{language}' is no language tag. Give one such as en, de or pt-br.")
         if action in ("accept", "reject") and record.saved_claims(self.graph, [name]):
             decision = self._new(action=action, about="Claim", subject=name, label=name, why=why)

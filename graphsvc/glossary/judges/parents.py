@@ -71,7 +71,7 @@ def _ranked(term: Term, near: Neighbourhoods, chances: Vectors, with_rivals: boo
 
 
 def _context(term: Term) -> str:
-    above = sorted({label for c in term.candidates for label in (c.parent, *c.unit_fields) if label})[:4]
+    above = term.found_under[:4]
     beside = sorted({label for candidate in term.candidates for label in candidate.beside})[:5]
     parts = (f"{where} {'; '.join(labels)}" for where, labels in (("found under", above), ("beside", beside)) if labels)
     return ", ".join(parts)

@@ -45,7 +45,7 @@ def add_deprecated(tree: Hierarchy, released: Mapping[str, Released], meanings: 
             continue
         # A label that is now used in another sense, and merged there, must not take this IRI with it.
         gone = Concept(old.id, old.label, old.level, old.language, "deprecated", "no page names it any more")
-        if not present or not _same_sense(old, _contexts(tree.survivor(present)), meanings):
+        if not present or not _same_sense(old, tree.survivor(present).contexts, meanings):
             tree.put(replace(gone, successors=heirs))
 
 
@@ -69,7 +69,7 @@ class _Successors:
             return self.tree.heirs(concept_id(entry.id))
         namesakes = self._named.get(label_key(field), ())
         differs = bool(entries_named(field)) or _may_have_senses(field)
-        return [one.id for one in namesakes if not differs or _same_sense(old, _contexts(one), self.meanings)]
+        return [one.id for one in namesakes if not differs or _same_sense(old, one.contexts, self.meanings)]
 
     @cached_property
     def _named(self) -> dict[str, list[Concept]]:
@@ -78,10 +78,6 @@ class _Successors:
             for key in {concept.key, *(support.key for support in concept.supports)} if concept.published else ():
                 named[key].append(concept)
         return named
-
-
-def _contexts(concept: Concept) -> list[str]:
-    return sorted({support.under for support in concept.supports} - {""})
 
 
 def _may_have_senses(label: str) -> bool:

@@ -33,7 +33,7 @@ def run(work: Work) -> tuple[Outcome, list[Finding]]:
 
 def _finding(term: Term, sense: Sense, senses: int) -> Finding:
     uses = replace(term, candidates=sense.candidates)
-    above = sorted({label for use in sense.candidates for label in (use.parent, *use.unit_fields) if label})
+    above = uses.found_under
     where = f"found under {', '.join(above[:6])}" if above else "no page shows its discipline"
     if not sense.label:
         return uses.finding("senses", False, UNCLEAR, where)

@@ -105,8 +105,7 @@ def _concept(draft: Json) -> Concept:
 
 def _released(key: str, old: Json, built: Hierarchy) -> Released:
     label, concept = Label(**old["label"]), built.get(key)
-    path = built.path(concept) if concept else ()
-    contexts = tuple(sorted({support.under for support in concept.supports} - {""})) if concept else ()
+    path, contexts = (built.path(concept), concept.contexts) if concept else ((), ())
     return Released(
         key, label.text, label.language, old["level"], path, contexts, standing=bool(concept and concept.published)
     )

@@ -7,7 +7,6 @@ to the database.
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
-from pathlib import Path
 
 import orjson
 
@@ -17,7 +16,7 @@ from graphsvc.glossary.model import Proposal, Released
 from graphsvc.glossary.store.session import DECISIONS_FILE, short_hash
 from graphsvc.graph.schema import glossary as schema
 from graphsvc.graph.store import Graph, Record, with_tuples
-from graphsvc.system.files import read_bytes, write_file
+from graphsvc.system.files import read_bytes, write_if_changed
 from graphsvc.system.workspace import Workspace
 
 _RELEASES = "record/releases.json"
@@ -74,7 +73,7 @@ def recording(workspace: Workspace, decisions: Sequence[Decision]) -> Iterator[N
     """Around a commit. Readers wait, so they never see the file ahead of the graph."""
     with workspace.lock("commit"):
         if decisions:
-            _keep(workspace.root / DECISIONS_FILE, format_decisions(decisions).encode())
+            write_if_changed(workspace.root / DECISIONS_FILE, format_decisions(decisions).encode())
         yield
 
 
@@ -104,7 +103,7 @@ def record_release(workspace: Workspace, release: Record, released: Mapping[str,
         "release": {name: release[name] for name in release.keys() - {"id", "revision"}},
         "iris": [released[key] for key in sorted(released)],
     }
-    _keep(workspace.root / _RELEASES, orjson.dumps(document, option=orjson.OPT_SORT_KEYS))
+    write_if_changed(workspace.root / _RELEASES, orjson.dumps(document, option=orjson.OPT_SORT_KEYS))
 
 
 def write_released(graph: Graph, released: Mapping[str, Released]) -> int:
@@ -124,8 +123,3 @@ def write_proposals(graph: Graph, proposals: Iterable[Proposal]) -> int:
 
 def _by_id(rows: Iterable[Record]) -> dict[str, Released]:
     return {row["id"]: Released(**with_tuples(row)) for row in rows}
-
-
-def _keep(path: Path, content: bytes) -> None:
-    if not path.exists() or read_bytes(path) != content:
-        write_file(path, content)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from graphsvc.errors import InputError
 from graphsvc.glossary.settings import GlossarySettings
-from graphsvc.system.files import read_bytes, write_file
+from graphsvc.system.files import read_bytes, write_if_changed
 from graphsvc.system.workspace import Workspace
 
 _UNITS = "top/units"
@@ -25,8 +25,8 @@ def keep_vocabularies(workspace: Workspace, settings: GlossarySettings) -> None:
     _keep(workspace, "top", [settings.top_file] if settings.top_file else [])
     if settings.under != "units":
         (workspace.root / _UNITS).unlink(missing_ok=True)
-    elif not (workspace.root / _UNITS).exists():
-        write_file(workspace.root / _UNITS, "")
+    else:
+        write_if_changed(workspace.root / _UNITS, b"")
 
 
 def _kept(workspace: Workspace, folder: str) -> tuple[Path, ...]:
@@ -36,7 +36,6 @@ def _kept(workspace: Workspace, folder: str) -> tuple[Path, ...]:
 def _keep(workspace: Workspace, folder: str, files: Sequence[Path]) -> None:
     copies = {workspace.root / folder / str(number) / path.name: read_bytes(path) for number, path in enumerate(files)}
     for path, content in copies.items():
-        if not path.exists() or read_bytes(path) != content:
-            write_file(path, content)
+        write_if_changed(path, content)
     for path in set(_kept(workspace, folder)) - copies.keys():
         path.unlink()

@@ -23,8 +23,8 @@ class BrowserKit:
 
     server: ServerStatus
     url: str | None
-    style_file: Path | None
-    queries_file: Path | None
+    style_file: Path
+    queries_file: Path
 
 
 def prepare_browser(workspace: Workspace | Path | str | None = None) -> BrowserKit:
@@ -32,20 +32,14 @@ def prepare_browser(workspace: Workspace | Path | str | None = None) -> BrowserK
     workspace = Workspace.at(workspace)
     server = start_server(workspace)
     folder = workspace.folder("browser")
-    if _STYLE.exists():
-        write_file(folder / _STYLE.name, _STYLE.read_bytes())
-    queries = saved_queries()
+    write_file(folder / _STYLE.name, _STYLE.read_bytes())
     # Browser turns each file of a dropped ZIP into a favourite, named by its first comment.
     with replacing(folder / _QUERIES) as output, ZipFile(output, "w") as favourites:
-        for query in queries:
+        for query in saved_queries():
             favourites.writestr(f"graphsvc/{query.name}.cypher", _for_workspace(query.cypher, workspace))
     overview = quote(_for_workspace(query_text("saved/top_of_the_tree"), workspace).strip(), safe="")
-    return BrowserKit(
-        server,
-        server.browser_url and f"{server.browser_url}&cmd=edit&arg={overview}",
-        folder / _STYLE.name if _STYLE.exists() else None,
-        folder / _QUERIES if queries else None,
-    )
+    url = server.browser_url and f"{server.browser_url}&cmd=edit&arg={overview}"
+    return BrowserKit(server, url, folder / _STYLE.name, folder / _QUERIES)
 
 
 def _for_workspace(cypher: str, workspace: Workspace) -> str:

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from graphsvc.errors import InputError
-from graphsvc.system.files import read_bytes, read_text, write_file
+from graphsvc.system.files import read_bytes, read_text, write_file, write_if_changed
 from graphsvc.system.workspace import Workspace
 
 KEY_FILE = "keys/signing-key.pem"  # In a workspace.
@@ -20,8 +20,7 @@ def signing_key(workspace: Workspace) -> Ed25519PrivateKey:
     key = stored_key(workspace) or _created(workspace)
     public = workspace.root / "keys" / "public-key.pem"
     pem = key.public_key().public_bytes(_PEM, serialization.PublicFormat.SubjectPublicKeyInfo)
-    if not public.exists() or read_bytes(public) != pem:
-        write_file(public, pem)
+    write_if_changed(public, pem)
     return key
 
 

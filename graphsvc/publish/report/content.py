@@ -33,7 +33,7 @@ def report_content(scheme: PublicScheme, doubts: Iterable[Doubt], record: Mappin
         "pages": list(pages),
         "deprecated": scheme.deprecated,
         "withheld": scheme.withheld,
-        "funnel": funnel(record["counters"]),
+        "funnel": list(funnel(record["counters"])),
         "doubts": public_doubts(doubts),
         "run": record["run"],
     }

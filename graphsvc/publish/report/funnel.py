@@ -36,11 +36,7 @@ class Step:
     end: int
 
 
-def funnel(counts: Sequence[Mapping[str, Any]]) -> list[Step]:
-    return list(_steps(counts))
-
-
-def _steps(counts: Sequence[Mapping[str, Any]]) -> Iterator[Step]:
+def funnel(counts: Sequence[Mapping[str, Any]]) -> Iterator[Step]:
     unread = {why: n for count in counts for why, n in count["dropped"].items() if why.startswith(_OF_A_PAGE)}
     before: int | None = None
     for count in counts:
