@@ -1,10 +1,16 @@
+from functools import partial
+from pathlib import Path
+
 import pytest
 
 from graphsvc.glossary.extraction import extract_pages
-from graphsvc.glossary.judges.definitions import Definition, Described, define
+from graphsvc.glossary.judges import definitions
+from graphsvc.glossary.judges.definitions import Definition, Described
 from graphsvc.sources.reading import read_sources
+from graphsvc.system.cache import Cache
 
 OPTICS = "Optics is the branch of physics that studies light."
+define = partial(definitions.define, cache=Cache(Path(":memory:")))  # It forgets at once.
 
 
 def defined(*sentences):
