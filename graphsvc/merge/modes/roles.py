@@ -180,7 +180,7 @@ def _domain(mode: Mode, role_map: RoleMap) -> tuple[str, float]:
         _add(rest, "domains", words(" ".join(mode.texts)[:5_000]), 0.5, 0, each=True)
         families[role_map.family("software")] += min(rest["software"], _ENOUGH + 0.5)
     family, confidence = _likeliest(families)
-    general, *special = role_map.families.get(family, [family])
+    general, *special = role_map.families.get(family) or [family]
     best = max(special, key=scores.__getitem__, default=general)
     stands_out = scores[best] >= max(3, 0.8 * scores[general])
     return best if stands_out or scores[best] > 2 * scores[general] + 1 else general, confidence

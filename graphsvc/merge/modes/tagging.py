@@ -69,13 +69,25 @@ def _with_occupation(mode: Mode, role: Role, role_map: RoleMap, occupations: Voc
     name = " ".join(title(mode))
     # A title has other senses: to ESCO, an AI engineer inseminates animals. So its description must fit too.
     namesakes = [entry for entry in occupations.find(name) if not job or label_key(entry.label) == label_key(name)]
-    is_computing = role_map.family(role.domain) == role_map.family("software")
-    if namesakes := [each for each in namesakes if not is_computing or str(each.parent_id).startswith(_COMPUTING)]:
+    if namesakes and _may_be_computing(name, role, role_map, occupations):
+        namesakes = list(filter(_is_computing, namesakes))
+    if namesakes:
         own, *others = embed([f"{name}. {opening(mode)}", *(f"{each.label}. {each.definition}" for each in namesakes)])
         fit, best = max((float(own @ other), place) for place, other in enumerate(others))
         namesakes = [namesakes[best]] if fit >= _FITS else []
     found = tuple({entry.id: entry for entry in (*namesakes, *usual)}.values())
     return replace(role, occupations=found, occupation_confidence=max(role.confidence, SURE) if found else 0)
+
+
+def _may_be_computing(name: str, role: Role, role_map: RoleMap, occupations: Vocabulary) -> bool:
+    """Where a mode shows no domain, its title may be short for a computing one, as "architect" is."""
+    if role.domain:
+        return role_map.family(role.domain) == role_map.family("software")
+    return any(label_key(each.label).endswith(f" {label_key(name)}") for each in filter(_is_computing, occupations))
+
+
+def _is_computing(occupation: Entry) -> bool:
+    return str(occupation.parent_id).startswith(_COMPUTING)
 
 
 def _with_guesses(modes: Sequence[Mode], roles: list[Role], occupations: Vocabulary, embed: Embed) -> list[Role]:

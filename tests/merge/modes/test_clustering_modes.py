@@ -128,15 +128,15 @@ def test_a_role_that_is_only_inferred_still_joins_modes(tmp_path):
     ("name", "role", "occupations"),
     [
         ("Architect", "You design Vue applications.", []),
+        ("Architect", "Act as the architect, and do an architect's work.", []),
         ("Baker", "You turn templates into static HTML files.", []),
         ("Baker", "You bake bread and rolls.", ["baker"]),
     ],
 )
 def test_an_esco_occupation_is_never_a_guess_or_a_mere_namesake(tmp_path, name, role, occupations):
+    architects = "Occupation,urn:o3,2161,architect,,They design buildings.\nOccupation,urn:o4,2511,ICT architect,,\n"
     for file, text in ESCO.items():
-        (tmp_path / file).write_text(
-            text + "Occupation,urn:o3,2161,architect,,They design buildings.\n" * ("isco" in text)
-        )
+        (tmp_path / file).write_text(text + architects * ("isco" in text))
     merged(tmp_path, [mode("m", name=name, roleDefinition=role)], esco=tmp_path)
     found = events(tmp_path, "mode")[0]["occupation"].get("occupationalCategory", [])
     assert [each["name"] for each in found if "name" in each] == occupations
@@ -173,3 +173,9 @@ def test_a_model_chooses_among_esco_occupations_but_the_role_map_outranks_it(tmp
         (each["function"], each["occupation"]["occupationalCategory"][0]["name"]) for each in events(tmp_path, "mode")
     ]
     assert tags == [("build", "baker"), ("test", "software tester")]
+
+
+def test_a_role_map_may_empty_a_family(tmp_path):
+    (roles := tmp_path / "roles.txt").write_text("families: {computing: [], software: []}")
+    merged(tmp_path, [mode("m", name="Python Developer", roleDefinition="You write Python code.")], role_map=roles)
+    assert events(tmp_path, "mode")[0]["domain"] == "software"
