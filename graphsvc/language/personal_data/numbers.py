@@ -24,7 +24,7 @@ _NUMBER = re.compile(
 )
 _ENOUGH_DIGITS = re.compile(r"\d(?:[A-Z ().+/-]{0,5}\d){4}|\d{4}[A-Z]")
 _MEASURE = re.compile(
-    rf"{_NUMERIC_DATE}(?: \d\d?)?|(?:(?:1\d|20)\d\d\b[ ()/-]*)+(?:\d\d)?|\d+\.\d+|\d+[ -]\d*000|[1-9]\d?0{(5,)}"
+    rf"{_NUMERIC_DATE}(?: \d\d?)?|(?:(?:1\d|20)\d\d\b[ ()/-]*)+(?:\d\d)?|\d+\.\d+|\d+[ -]\d*000|[1-9]\d?0{{5,}}"
     r"|[1-9]\d{0,2}(?: \d{3})+ 000"
 )
 _UNIT = re.compile(
@@ -212,6 +212,7 @@ def _has_phone_layout(number: str, before: str, after: str) -> bool:
 
 
 def find_spoken_numbers(text: str) -> Iterator[PersonalData]:
-    for match in _SPOKEN.finditer(text) if not _DIGIT_WORDS.isdisjoint(text.split()) else ():
+    said = text.lower().replace(",", " ").replace("-", " ").split()
+    for match in _SPOKEN.finditer(text) if not _DIGIT_WORDS.isdisjoint(said) else ():
         if _cued(text, match.start())[0] or not re.search(r"(?i)two\W+three\W+four\W+five", match[0]):
             yield PersonalData(*match.span(), "phone number")
