@@ -201,3 +201,8 @@ def test_offsets_are_exact_for_any_text(pieces):
         assert text[sentence.start : sentence.end] == sentence.text
         assert all(text[word.start : word.end] == word.text or word.entity == "CODE" for word in sentence.words)
         assert all(each.subject.text for each in statements_of(sentence))
+
+
+def test_a_line_that_leads_into_a_list_does_not_govern_the_next_text():
+    *_, (_, item) = parse_sentences(["The porter said that:", "- The bridge is closed."])
+    assert [(each.modality, each.speaker) for each in statements_of(item)] == [("certain", None)]

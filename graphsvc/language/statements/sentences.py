@@ -111,11 +111,12 @@ def parse_sentences(
     With `markup`, only the prose of Markdown is read, and a piece of code in it is one word.
     """
     blocks = ((number, *block) for number, text in enumerate(texts) for block in _blocks(text, markup))
-    quoted, listed, lead = False, False, None
+    quoted, listed, lead, previous = False, False, None, 0
     for (number, block, opens), doc in _parsed(blocks, entities):
         quoted &= not opens
         listed = opens == "item" if opens else listed
-        lead = None if opens == "paragraph" else lead
+        lead = None if opens == "paragraph" or number != previous else lead
+        previous = number
         trees = list(_trees(doc, block))
         for words in trees:
             start = block.start if words is trees[0] else words[0].start
