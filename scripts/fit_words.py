@@ -14,8 +14,8 @@ from graphsvc.glossary.extraction.capitals import WORD
 from graphsvc.glossary.extraction.lexicon import words
 from graphsvc.glossary.extraction.weights import FOLDER
 from graphsvc.glossary.extraction.word_scores import QUESTIONS, word_shares
-from graphsvc.language.analyser import is_joining_word, is_stop_word
-from graphsvc.language.embeddings import embed, model_words
+from graphsvc.language.analyser import is_stop_word, without_joining_words
+from graphsvc.language.embeddings import embed, whole_words
 from graphsvc.language.normalise import fold, label_words, word_key
 from graphsvc.language.vocabulary import backbone
 
@@ -53,7 +53,7 @@ def fit_balanced(rows, truth, counts=1):
 
 
 def content(phrase: str) -> tuple[str, ...]:
-    return tuple(word for word in label_words(phrase) if not is_joining_word(word))
+    return tuple(without_joining_words(label_words(phrase)))
 
 
 def written_forms() -> tuple[dict[str, Counter], dict[str, Counter]]:
@@ -155,7 +155,7 @@ def fit_words() -> dict:
     levels = field_levels()
     uses = Counter(word for entry in backbone() for word in set(content(" ".join(entry.names))))
     listed = [content(phrase) for name in OTHER_LISTS for phrase in sorted(words(name))]
-    frequent = {word for word in model_words() if len(word) > 1 and word.isascii()}
+    frequent = {word for word in whole_words() if len(word) > 1}
     written = {word for word in forms if len(word) > 1 and word.isalnum() and not word.isdigit()}
     vocabulary = sorted(frequent.union(written, uses, *levels, *listed))
     vectors = dict(zip(vocabulary, np.column_stack([np.ones(len(vocabulary)), embed(vocabulary)]), strict=True))

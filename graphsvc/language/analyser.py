@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from threading import Lock
 from typing import Any, NamedTuple
@@ -28,6 +28,7 @@ _SHORT_LINE = 40
 # Chinese and Japanese have no spaces, so each character counts as a word.
 _WORD = re.compile(r"[^\W_\u3040-\u9fff]+(?:['’][^\W_]+)?|[\u3040-\u9fff]")
 _OTHER_LETTER = re.compile(r"[À-ÖØ-öø-\u1fff\u3040-\ud7ff]")
+_STEMMER = Stemmer.Stemmer("en", 0)
 _STEMMER_LOCK = Lock()  # A stemmer keeps state.
 
 
@@ -84,11 +85,10 @@ def words(text: str) -> list[str]:
 
 
 @lru_cache(2**18)
-def stem(word: str, language: str = "en") -> str:
-    """Snowball's stem of a folded word. In English, irregular plurals and British spellings are evened out first."""
-    stemmer = _stemmer(language)
+def stem(word: str) -> str:
+    """Snowball's English stem of a folded word. Irregular plurals and British spellings are evened out first."""
     with _STEMMER_LOCK:
-        return stemmer.stemWord(word_key(word) if language == "en" else word) if stemmer else word
+        return str(_STEMMER.stemWord(word_key(word)))
 
 
 def plain_verb(word: str) -> str:
@@ -96,14 +96,18 @@ def plain_verb(word: str) -> str:
     return _irregular_verbs().get(word, word)
 
 
-def stems(text: str, language: str = "en") -> list[str]:
+def stems(text: str) -> list[str]:
     """Of the words that are no stop words."""
-    return [stem(word, language) for word in words(text) if not is_stop_word(word)]
+    return [stem(word) for word in words(text) if not is_stop_word(word)]
 
 
 def is_joining_word(word: str) -> bool:
     """Whether a folded word only joins the others in a name: of, and, für."""
     return word in word_list("language/joining-words")
+
+
+def without_joining_words(folded: Iterable[str]) -> list[str]:
+    return [word for word in folded if not is_joining_word(word)]
 
 
 def is_stop_word(word: str) -> bool:
@@ -141,14 +145,6 @@ def _language_identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-
-
-@cache
-def _stemmer(language: str) -> Stemmer.Stemmer | None:
-    try:
-        return Stemmer.Stemmer(language, 0)
-    except KeyError:
-        return None
 
 
 @cache

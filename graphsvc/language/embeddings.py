@@ -129,25 +129,25 @@ def nearest(vectors: Vectors, among: Vectors, count: int) -> tuple[NDArray[np.in
     return rows, likeness
 
 
-def model_words() -> list[str]:
-    """The whole words that the English model has a token for."""
-    return sorted(token for token in _model(ENGLISH)[1].get_vocab() if token.isalpha())
+def onnx_session(weights: Path) -> "InferenceSession":
+    """It runs on one thread, since its callers give each text a thread."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
 
 
 @cache
 def _model(encoder: Encoder) -> "tuple[InferenceSession, Tokenizer]":
-    import onnxruntime
     import orjson
     from tokenizers import Tokenizer
 
     def file(name: str, sha256: str) -> Path:
         return hub_file(encoder.repository, encoder.revision, name, sha256, encoder.folder, encoder.described)
 
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    weights = file(encoder.weights, encoder.weights_sha256)
-    session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+    session = onnx_session(file(encoder.weights, encoder.weights_sha256))
     # A published tokenizer pads and cuts every text to 128 tokens.
     definition = orjson.loads(file("tokenizer.json", encoder.tokenizer_sha256).read_bytes())
     return session, Tokenizer.from_str(orjson.dumps(definition | {"padding": None, "truncation": None}).decode())

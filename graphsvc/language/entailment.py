@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from graphsvc.language.embeddings import onnx_session
 from graphsvc.system.downloads import cache_folder, hub_file
 from graphsvc.system.files import write_file
 
@@ -58,7 +59,6 @@ def infer(pairs: Iterable[Pair]) -> dict[Pair, Inference]:
 
 @cache
 def _model() -> "tuple[InferenceSession, Tokenizer]":
-    import onnxruntime
     from filelock import FileLock
     from tokenizers import Tokenizer
 
@@ -72,10 +72,7 @@ def _model() -> "tuple[InferenceSession, Tokenizer]":
                 weights = _file("model.safetensors")
                 write_file(built, _Roberta(weights).as_onnx())
                 weights.unlink()
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(built, options, ["CPUExecutionProvider"]), tokenizer
+    return onnx_session(built), tokenizer
 
 
 def _file(name: str) -> Path:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
+from graphsvc.language.personal_data import MASK
 from graphsvc.language.privacy import public_address, public_text
 
-_MASK = "█"
 _ADDRESSES = ("address", "url", "page", "file")
 _LONGEST_BARE_VALUE = 40
 
@@ -59,6 +59,6 @@ def _shown(value: str | int, name: str) -> str | int:
 
 def _quoted(quote: str, shown: str, text: str) -> str | None:
     """The stretch of `text` that `quote` is of `shown`. Models miscount a mask's characters."""
-    pattern = f"{_MASK}+".join(map(re.escape, re.split(f"{_MASK}+", quote)))
+    pattern = f"{MASK}+".join(map(re.escape, re.split(f"{MASK}+", quote)))
     found = re.search(pattern, shown) if len(shown) == len(text) else None  # An address is shortened, not masked.
     return text[found.start() : found.end()] if found else None

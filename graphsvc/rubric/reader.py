@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphsvc.language.analyser import is_negation, language_of, stems, words
-from graphsvc.language.embeddings import Vectors, embed
+from graphsvc.language.embeddings import Vectors, embed, unit
 from graphsvc.language.entailment import Pair, infer
 from graphsvc.rubric.fields import Field, Reading
 from graphsvc.rubric.seed import Value
@@ -147,8 +147,7 @@ class Reader:
             embed([meaning])[0] + embed([*self._signals[name, value][0], *self._fields[name].about]).mean(axis=0)
             for (name, value), meaning in self._meanings.items()
         ]
-        centres = np.array([*parts, embed(_ANY_TEXTS).mean(axis=0)])
-        return np.asarray(centres / np.linalg.norm(centres, axis=1, keepdims=True))
+        return unit(np.array([*parts, embed(_ANY_TEXTS).mean(axis=0)]))
 
     @cached_property
     def _priors(self) -> dict[Choice, float]:

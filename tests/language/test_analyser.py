@@ -30,7 +30,6 @@ def test_a_stem_joins_inflections_and_keeps_look_alikes_apart():
     assert stem("running") == stem("runs") == "run"
     assert stem("behavioural") == stem("behaviors")
     assert stem("microeconomics") != stem("microelectronics")
-    assert stem("kurven", "de") == stem("kurve", "de")
     assert stems("The theory of games") == ["theori", "game"]
 
 

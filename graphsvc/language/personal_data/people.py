@@ -160,8 +160,12 @@ def _is_likely_person(sentence: Sentence, run: Sequence[Word], articled: bool, b
 
 def _is_told_of(name: Word) -> bool:
     """An unknown word that did or owns something is most often somebody."""
-    past = name.head is not None and any(word.tag == "VBD" for word in (name.head, *name.head.children))
-    return name.dep == "poss" or (past and name.dep in ("nsubj", "nsubjpass") and not name.lower.endswith("s"))
+    acted = _is_in_the_past(name) and name.dep in ("nsubj", "nsubjpass")
+    return name.dep == "poss" or (acted and not name.lower.endswith("s"))
+
+
+def _is_in_the_past(name: Word) -> bool:
+    return name.head is not None and any(word.tag == "VBD" for word in (name.head, *name.head.children))
 
 
 def _is_strange(word: Word) -> bool:
@@ -198,9 +202,8 @@ def _stands_as_name(sentence: Sentence, run: Sequence[Word]) -> bool:
         return _acts_as_person(sentence, run)
     if described or run[0].lower.endswith("ing") or last.dep in ("ROOT", "npadvmod", "intj"):
         return _acts_as_person(sentence, run)
-    past = last.head is not None and any(word.tag == "VBD" for word in (last.head, *last.head.children))
     opens = last is sentence.words[0]  # Where any word has a capital.
-    return not opens or last.dep == "poss" or past or _acts_as_person(sentence, run)
+    return not opens or last.dep == "poss" or _is_in_the_past(last) or _acts_as_person(sentence, run)
 
 
 def _has_initial(run: Sequence[Word]) -> bool:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from graphsvc.language.analyser import is_joining_word, stem, words
+from graphsvc.language.analyser import stem, without_joining_words, words
 from graphsvc.language.embeddings import Vectors
 from graphsvc.language.placement.label_vectors import plain
 from graphsvc.language.vocabulary import Entry
@@ -48,7 +48,7 @@ class Overlap:
 
 def _stems(label: str) -> list[str]:
     """Stop words stay, as they count in a name: first aid, land use."""
-    return [stem(word) for word in words(label) if not is_joining_word(word)]
+    return list(map(stem, without_joining_words(words(label))))
 
 
 def _index(names: Iterable[Iterable[str]]) -> dict[str, list[int]]:

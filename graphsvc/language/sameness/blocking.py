@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from jellyfish import metaphone
 
+from graphsvc.language.analyser import without_joining_words
 from graphsvc.language.sameness.forms import Form
 from graphsvc.language.sameness.readings import reading, root
 from graphsvc.system.resources import word_list
@@ -31,17 +32,12 @@ def proposed_pairs(forms: Sequence[Form]) -> Iterator[tuple[Form, Form]]:
     return ((forms[one], forms[other]) for one, other in sorted(pairs))
 
 
-def content_words(words: tuple[str, ...]) -> list[str]:
-    function_words = word_list("language/joining-words")
-    return [word for word in words if word not in function_words]
-
-
 def _blocks(form: Form) -> set[str]:
     words = form.plain
     blocks = {"".join(form.words).removesuffix("s"), "".join(words).removesuffix("s")}
     if len(words) > 1:
         read = reading(form).words
-        roots = [root(word) for word in content_words(read)]
+        roots = [root(word) for word in without_joining_words(read)]
         blocks.add(" ".join(sorted(roots)))
         if read[-1] in word_list("labels/general-heads"):
             blocks.add(" ".join(sorted(roots[:-1])) if len(roots) > 2 else read[0].removesuffix("s"))

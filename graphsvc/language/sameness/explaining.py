@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from rapidfuzz.distance import OSA, JaroWinkler, Prefix
 
-from graphsvc.language.sameness.blocking import MAX_WORDS, content_words
+from graphsvc.language.analyser import is_joining_word
+from graphsvc.language.sameness.blocking import MAX_WORDS
 from graphsvc.language.sameness.forms import Form
 from graphsvc.language.sameness.marks import PLURAL
 from graphsvc.language.sameness.readings import Reading, equivalents, is_adjective, reading, root
@@ -100,7 +101,7 @@ def _explain_reading(one: Reading, other: Reading) -> Explanation | None:
 def _explain_order(one: Reading, other: Reading) -> Explanation | None:
     """Of the modifiers. Two nouns alone may modify each other: control system design, system control design."""
     words = one.words + other.words
-    if one.words[-1] in word_list("labels/directed-heads") or len(content_words(words)) < len(words):
+    if one.words[-1] in word_list("labels/directed-heads") or any(map(is_joining_word, words)):
         return None
     modifiers = one.words[:-1] + other.words[:-1]
     is_free = len(one.words) > 3 or one.has_pair or other.has_pair or "," in (one.turned_at, other.turned_at)

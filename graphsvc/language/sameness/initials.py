@@ -4,6 +4,7 @@ import re
 from collections.abc import Container
 from functools import cache, lru_cache
 
+from graphsvc.language.analyser import is_joining_word
 from graphsvc.language.normalise import label_key, word_pairs
 from graphsvc.system.resources import word_list
 
@@ -65,7 +66,7 @@ def _unspeakable(word: str) -> bool:
 @lru_cache(2**18)
 def _contributions(word: str, is_first: bool, is_last: bool) -> tuple[tuple[str, float], ...]:
     """The letters that a word may give to an acronym."""
-    if word in word_list("language/joining-words") and not is_first:
+    if is_joining_word(word) and not is_first:
         return ("", 1.0), (word[0], 0.5)
     given = {word[:2]: 0.03, word[0]: 1.0}
     if not is_first and word not in word_pairs("labels/numerals") and not word[0].isdigit():

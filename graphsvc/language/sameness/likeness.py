@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from rapidfuzz.distance import JaroWinkler
 
-from graphsvc.language.analyser import is_joining_word, stem
+from graphsvc.language.analyser import stem, without_joining_words
 from graphsvc.language.embeddings import Embed, Vectors
 from graphsvc.language.fitted import fitted, network_chances
 from graphsvc.language.sameness.forms import form_of
@@ -96,4 +96,4 @@ def _parted(one: str, other: str) -> tuple[list[str], list[str], int]:
 @lru_cache(2**16)
 def _content(label: str) -> tuple[str, ...]:
     words = form_of(label).plain
-    return tuple(word for word in words if not is_joining_word(word)) or words
+    return tuple(without_joining_words(words)) or words

@@ -42,9 +42,9 @@ def _opens_with_question_word(verb: Word) -> bool:
     return any(child.tag in ("WRB", "WP", "WDT") and child.index < verb.index for child in verb.children)
 
 
-def is_finite(verb: Word) -> bool:
+def is_finite(verb: Word, tags: tuple[str, ...] = _FINITE) -> bool:
     own = [child for child in verb.children if child.dep in AUXILIARIES]
-    return any(word.tag in _FINITE for word in (verb, *own, *borrowed_auxiliaries(verb)))
+    return any(word.tag in tags for word in (verb, *own, *borrowed_auxiliaries(verb)))
 
 
 def is_run_on(verb: Word) -> bool:
@@ -105,8 +105,7 @@ def _is_fact(sentence: Sentence, verb: Word) -> bool:
 
 
 def _is_past(verb: Word) -> bool:
-    own = [child for child in verb.children if child.dep in AUXILIARIES]
-    return any(word.tag == "VBD" for word in (verb, *own, *borrowed_auxiliaries(verb)))
+    return is_finite(verb, ("VBD",))
 
 
 def _is_given(sentence: Sentence, verb: Word, head: Word) -> bool:

@@ -5,7 +5,6 @@ import logging
 from pydantic import BaseModel, Field
 
 from graphsvc.language.personal_data import find_personal_data
-from graphsvc.language.secrets import find_secrets
 from graphsvc.llm import Model, Question, Task
 from graphsvc.merge.facts.clustering import Cluster
 from graphsvc.merge.facts.faithfulness import check_faithful
@@ -62,9 +61,7 @@ def rewritten(clusters: list[Cluster], model: Model, template: str) -> list[Clus
 def _sendable(clusters: list[Cluster]) -> list[Cluster]:
     """A snippet with personal data or a secret stays here whole: a name in one sentence may be "she" in the next."""
     texts = sorted({snippet.text for cluster in clusters for snippet in cluster.support})
-    private = {
-        text for text, found in zip(texts, find_personal_data(texts), strict=True) if found or find_secrets(text)
-    }
+    private = {text for text, found in zip(texts, find_personal_data(texts), strict=True) if found}
     if private:
         log.info("%d snippets hold personal data or a secret, and are merged without the model.", len(private))
     return [cluster for cluster in clusters if not any(snippet.text in private for snippet in cluster.support)]
