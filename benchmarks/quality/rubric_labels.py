@@ -10,8 +10,8 @@ from scipy.special import logsumexp
 from benchmarks.scoring import Score
 from graphsvc.rubric.fields import Reading
 from graphsvc.rubric.interpreter import interpret
+from graphsvc.rubric.local import WEIGHTS, Reader
 from graphsvc.rubric.program import load_program
-from graphsvc.rubric.reader import WEIGHTS, Reader
 from graphsvc.rubric.running import score_items
 from graphsvc.rubric.subjects import read_subjects
 

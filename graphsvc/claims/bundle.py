@@ -9,9 +9,9 @@ from graphsvc.claims.candidates import Candidates, Spans, excerpt
 from graphsvc.claims.classing import confidence
 from graphsvc.claims.method import method_identity
 from graphsvc.claims.packs import Json, Meanings
-from graphsvc.claims.privacy import screened
 from graphsvc.claims.references import Found, standing_alone
 from graphsvc.claims.request import Extraction, PSAInputBundle
+from graphsvc.claims.screening import screened
 from graphsvc.language.matching.names import Matcher
 from graphsvc.language.personal_data import PersonalData
 from graphsvc.language.statements import Sentence, Statement, Word, parse_sentences, statements_of

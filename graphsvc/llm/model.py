@@ -8,7 +8,6 @@ from typing import Any, Self
 
 from graphsvc.errors import InputError, ModelError
 from graphsvc.llm.batch import Batch
-from graphsvc.llm.budget import Budget
 from graphsvc.llm.calls import Call, Form, Item
 from graphsvc.llm.inquiry import TRIES, Inquiry
 from graphsvc.llm.prompt import Prompt, frame
@@ -16,7 +15,7 @@ from graphsvc.llm.provider import Provider
 from graphsvc.llm.settings import Endpoint, ModelSettings
 from graphsvc.llm.store import Quarantine, Store
 from graphsvc.llm.task import Answer, Question, Task
-from graphsvc.llm.usage import PromptUse, Spending, Usage, total
+from graphsvc.llm.usage import Budget, PromptUse, Spending, Usage, total
 from graphsvc.llm.variants import load_prompt
 from graphsvc.system.ids import content_id
 from graphsvc.system.workspace import Workspace

@@ -21,7 +21,7 @@ def extract(program: Program, subjects: Sequence[Subject], model: "Model | None"
     texts = sorted({item.text for items in relevant for item in items})
     read: dict[str, dict[str, Reading]] = {text: {} for text in texts}
     if program.fields and texts:
-        from graphsvc.rubric.reader import read_fields
+        from graphsvc.rubric.local import read_fields
 
         read = dict(zip(texts, read_fields(texts, list(program.fields.values())), strict=True))
         if model:

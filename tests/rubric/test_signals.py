@@ -1,7 +1,7 @@
 import pytest
 
 from graphsvc.rubric.fields import field_of
-from graphsvc.rubric.reader import read_fields
+from graphsvc.rubric.local import read_fields
 from graphsvc.rubric.seed import FieldDefinition
 
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from math import prod
 
 from graphsvc.language.sameness.blocking import MAX_WORDS
-from graphsvc.language.sameness.definitions import Definitions
-from graphsvc.language.sameness.forms import DOUBT_CONFIDENCE, MERGE_CONFIDENCE, Form, Link
+from graphsvc.language.sameness.forms import DOUBT_CONFIDENCE, MERGE_CONFIDENCE, Form, Link, squeezed
 from graphsvc.language.sameness.initials import acronyms_in, may_be_acronym, spelled_acronyms
+from graphsvc.language.sameness.synonyms import ACRONYM, Name
 
 Words = tuple[str, ...]
 Frame = tuple[Words, Words]  # The words before and after an acronym: none, for a bare one.
@@ -21,6 +21,34 @@ _DEFINED = 200.0
 _MOST_FROM_CONTEXT = 20.0
 _ENOUGH_CASES = 10
 _BARE: Frame = ((), ())
+
+
+@dataclass(frozen=True, slots=True)
+class Definitions:
+    acronyms_of: dict[str, set[str]]  # By squeezed expansion.
+    acronyms: set[str]
+    in_capitals: set[str]  # Those of them that their definition writes in capitals.
+
+
+def find_definitions(forms: Sequence[Form], names: Mapping[str, list[Name]]) -> Definitions:
+    acronyms_of = defaultdict(set)
+    in_capitals = set()
+    for form in forms:
+        if form.acronym:
+            acronyms_of[form.expansion].add(squeezed(form.acronym))
+            if not form.acronym.islower():
+                in_capitals.add(squeezed(form.acronym))
+    named = [(squeezed(form.label), name) for form in forms for name in names.get(form.key, ())]
+    listed = defaultdict(set)
+    for text, name in named:
+        if name.kind == ACRONYM:
+            listed[name.concept].add(text)
+            acronyms_of[name.concept.replace(" ", "")].add(text)
+            in_capitals.add(text)
+    for text, name in named:
+        if name.kind != ACRONYM and name.concept in listed:
+            acronyms_of[text] |= listed[name.concept]
+    return Definitions(dict(acronyms_of), set().union(*acronyms_of.values()), in_capitals)
 
 
 @dataclass(slots=True)

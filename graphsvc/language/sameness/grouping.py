@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 
-from graphsvc.language.sameness.acronyms import acronym_links
+from graphsvc.language.sameness.acronyms import acronym_links, find_definitions
 from graphsvc.language.sameness.blocking import proposed_pairs
 from graphsvc.language.sameness.clusters import Clusters
-from graphsvc.language.sameness.definitions import find_definitions
 from graphsvc.language.sameness.explaining import explain
 from graphsvc.language.sameness.forms import Link, form_of
 from graphsvc.language.sameness.readings import uninverted

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from graphsvc.merge.modes.agreement import Agreement, Holders, agreements
 from graphsvc.merge.modes.delegations import forwarded
 from graphsvc.merge.modes.passages import Passage, split_texts
 from graphsvc.merge.modes.permissions import united
 from graphsvc.merge.modes.records import Member, MergedMode, Mode, Rewording
 from graphsvc.merge.modes.roles import is_built_in
-from graphsvc.merge.modes.sameness import Agreement, Holders, agreements
 from graphsvc.merge.modes.tagging import numbered
 from graphsvc.merge.modes.weaving import rule_for, strands_of, weave, written
 

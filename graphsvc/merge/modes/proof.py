@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from graphsvc.errors import GraphsvcError
+from graphsvc.merge.modes.agreement import is_same
 from graphsvc.merge.modes.combining import are_copies, prefaces
 from graphsvc.merge.modes.permissions import read_permissions, united
 from graphsvc.merge.modes.records import Member, MergedMode, Rewording
-from graphsvc.merge.modes.sameness import is_same
 from graphsvc.merge.modes.weaving import EVERY_ROLE, rule_for
 
 _KEYS = ("roleDefinition", "customInstructions", "whenToUse")

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from graphsvc.language.secrets import find_secrets
 from graphsvc.llm import Model, Question, Task
-from graphsvc.merge.modes.sameness import Agreement, Holders, check_same, fixed_words
+from graphsvc.merge.modes.agreement import Agreement, Holders, check_same, fixed_words
 from graphsvc.system.chunks import chunked
 
 GROUP_SIZE = 30

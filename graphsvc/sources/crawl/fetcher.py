@@ -8,8 +8,7 @@ from datetime import UTC, datetime
 
 from graphsvc.sources.addresses import Site, host_of, normal_url, origin_of
 from graphsvc.sources.crawl.network import AGENT, PRIVATE, Client, Network, NoAnswerError, Response
-from graphsvc.sources.crawl.pacing import Pace, retry_after
-from graphsvc.sources.crawl.robots import TOO_MANY_REDIRECTS, Robots
+from graphsvc.sources.crawl.politeness import TOO_MANY_REDIRECTS, Pace, Robots, retry_after
 from graphsvc.sources.crawl.settings import CrawlSettings
 from graphsvc.sources.crawl.visits import Visit, Visits
 from graphsvc.sources.pages.bodies import BINARY, DAMAGED, MAX_PAGE_BYTES, UnusableError, charset_of, fault_of

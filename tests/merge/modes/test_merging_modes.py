@@ -8,7 +8,7 @@ import yaml
 from graphsvc.errors import GraphsvcError
 from graphsvc.graph.store import connect
 from graphsvc.merge.modes import merge_modes, merging
-from graphsvc.merge.modes.sameness import is_same
+from graphsvc.merge.modes.agreement import is_same
 from tests.merge.modes.samples import events, merged, mode
 from tests.scripted_model import ScriptedModel
 
