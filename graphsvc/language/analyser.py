@@ -120,6 +120,11 @@ def is_negation(word: str) -> bool:
     return word.endswith("n't") or word in word_list("language/negations")
 
 
+def is_denial(word: str) -> bool:
+    """A negation, or "without", which denies only its own phrase."""
+    return is_negation(word) or word == "without"
+
+
 def language_of(text: str, presumed: str = "en") -> str:
     """A BCP 47 primary tag: the presumed one, unless the text's commonest words are clearly another language's."""
     counts = Counter(text.lower().split())

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from graphsvc.language.analyser import is_negation, is_stop_word, plain_verb, sentences, stem, word_spans
+from graphsvc.language.analyser import is_denial, is_stop_word, plain_verb, sentences, stem, word_spans
 from graphsvc.language.normalise import fold
 from graphsvc.rubric.fields import Field, Reading
 from graphsvc.rubric.seed import Value
@@ -108,7 +108,7 @@ def read_number(hits: Sequence[Hit], field: Field) -> Reading:
 def _words(clause: str) -> list[_Word]:
     """Every negation has one key, so that "wasn't wearing" is "not wearing"."""
     return [
-        _Word(_NOT if is_negation(word) or word == "without" else stem(plain_verb(word)), word, start, end)
+        _Word(_NOT if is_denial(word) else stem(plain_verb(word)), word, start, end)
         for word, start, end in word_spans(fold(clause))
     ]
 

@@ -5,12 +5,12 @@ from functools import cache
 
 from rapidfuzz.distance import Postfix
 
+from graphsvc.language.analyser import is_denial
 from graphsvc.language.sameness.forms import Form
 from graphsvc.system.resources import word_lines
 
 _NUMBER = re.compile(r"\d+")
 _DIRECTED = frozenset({"of", "to", "for", "in"})
-_NEGATIONS = frozenset({"no", "not", "without"})
 
 
 def refusal(one: Form, other: Form) -> str | None:
@@ -24,7 +24,7 @@ def refusal(one: Form, other: Form) -> str | None:
     if _letters(one) != _letters(other):
         return "single letter"
     own, others = set(one.plain) - set(other.plain), set(other.plain) - set(one.plain)
-    if _NEGATIONS & (own | others) or any(_opposed(word, rival) for word in own for rival in others):
+    if any(map(is_denial, own | others)) or any(_opposed(word, rival) for word in own for rival in others):
         return "negation"
     return "order" if _turned_around(one.plain, other.plain) else None
 

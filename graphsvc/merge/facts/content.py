@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from graphsvc.language.analyser import is_negation, stem
+from graphsvc.language.analyser import is_denial, stem
 from graphsvc.language.normalise import fold
 from graphsvc.language.statements import Word, parse_sentences
 from graphsvc.language.statements.english import dictionary_words
@@ -118,7 +118,7 @@ def _is_definite(noun: Word) -> bool:
 
 
 def _denies(word: Word) -> bool:
-    return is_negation(fold(word.text)) or word.lower == "without"
+    return is_denial(fold(word.text))
 
 
 def _is_content(word: Word) -> bool:
