@@ -51,7 +51,7 @@ def read_defining(sentence: str) -> Defining | None:
 @cache
 def _form() -> re.Pattern[str]:
     nouns, verbs, unsaid = (
-        "|".join(word_lines(f"claims/{name}")) for name in ("field_nouns", "defining_verbs", "after_nouns")
+        "|".join(word_lines(f"definitions/{name}")) for name in ("field_nouns", "defining_verbs", "after_nouns")
     )
     adverb = r"(?:(?:primarily|mainly|broadly|essentially|fundamentally|generally|often|commonly|usually) )?"
     link = rf"(?: (?:is|are) {adverb}(?:defined as )?|[,:] | ?[—–] ?| - )"

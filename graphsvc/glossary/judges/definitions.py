@@ -83,20 +83,20 @@ def defines(sentence: str, labels: Sequence[str]) -> bool:
     form = read_defining(sentence)
     if not form or label_key(form.subject) not in map(label_key, labels):
         return False
-    if form.genus in word_list("claims/empty_nouns") and not _names_subject_matter(form.said):
+    if form.genus in word_list("definitions/empty_nouns") and not _names_subject_matter(form.said):
         return False
     own = {word for label in labels for word in _WORD.findall(label.lower())}
     words = [word for word in _WORD.findall(_EVERYONE.sub("", sentence))[1:] if word.lower() not in own]
-    if word_list("claims/advertising").intersection(map(str.lower, words)) or len(form.said.split()) < _LEAST_SAID:
+    if word_list("definitions/advertising").intersection(map(str.lower, words)) or len(form.said.split()) < _LEAST_SAID:
         return False
     # Any other capitalised word may be a person or an institution. Refusing them all needs no parser.
-    named = any(word.istitle() and word.lower() not in word_list("claims/plain_capitals") for word in words)
+    named = any(word.istitle() and word.lower() not in word_list("definitions/plain_capitals") for word in words)
     return not named and not find_identifiers(sentence) and not find_secrets(sentence)
 
 
 def _names_subject_matter(said: str) -> bool:
     """Tells "is a science that studies light" from "is a science that opens many doors"."""
-    stems = word_lines("claims/subject_matter")
+    stems = word_lines("definitions/subject_matter")
     words = _WORD.findall(said.lower())
     opening = words[:6]
     return (said.startswith("of ") and not {"that", "which"} & {*opening}) or any(
