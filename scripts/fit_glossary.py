@@ -15,7 +15,7 @@ from sklearn.neural_network import MLPClassifier
 
 from graphsvc.glossary.judges.fields import label_features
 from graphsvc.language.embeddings import cached_embedding, nearest, unit
-from graphsvc.language.fitted import FOLDER
+from graphsvc.language.fitted import FOLDER, network_chances
 from graphsvc.language.normalise import label_key
 from graphsvc.language.placement.atlas import NEIGHBOURS, Neighbourhoods, atlas
 from graphsvc.language.placement.filing import Contexts, area_features, department_features
@@ -140,21 +140,30 @@ def fit_soundness():
     """The backbone's labels count for less than the examples, which are as rare as the labels to judge."""
     sound, unsound = (word_list(f"examples/{name}") for name in ("sound", "unsound"))
     common = Random(0).sample([entry.label for entry in backbone()], 9000)
-    labels = dict.fromkeys(common, (True, 0.25)) | dict.fromkeys(sorted(sound), (True, 1))
-    labels |= {label: (False, 1.2) for label in sorted(unsound) if not backbone().find(label)}
+    labels = dict.fromkeys(common, (True, 0.25)) | dict.fromkeys(sorted(sound), (True, 1.3))
+    labels |= {label: (False, 1) for label in sorted(unsound) if not backbone().find(label)}
     truth, importance = map(np.array, zip(*labels.values(), strict=True))
-    return fit_network("soundness", label_features(list(labels), embed), truth, 24, 0.1, importance)
+    return fit_network("soundness", label_features(list(labels), embed), truth, 12, 0.3, importance, members=5)
 
 
-def fit_network(name, features, truth, size, alpha, importance=None):
+def fit_network(name, features, truth, size, alpha, importance=None, members=1):
+    """Several networks are joined into one, which gives the mean of their log odds. One alone is partly luck."""
     order = np.random.default_rng(0).permutation(len(truth))
     learnt, checked = np.split(order, [len(order) * 9 // 10])
-    network = MLPClassifier((size,), alpha=alpha, max_iter=150, random_state=0, tol=1e-3)
-    network.fit(features[learnt], truth[learnt], None if importance is None else importance[learnt])
+    given = (features[learnt], truth[learnt], None if importance is None else importance[learnt])
+    networks = [
+        MLPClassifier((size,), alpha=alpha, max_iter=300, random_state=seed, tol=1e-3).fit(*given)
+        for seed in range(members)
+    ]
+    weights = {
+        "hidden": np.hstack([network.coefs_[0] for network in networks]),
+        "hidden_bias": np.hstack([network.intercepts_[0] for network in networks]),
+        "output": np.hstack([network.coefs_[1][:, 0] for network in networks]) / members,
+        "output_bias": np.mean([network.intercepts_[1] for network in networks], axis=0),
+    }
     checked = checked if importance is None else checked[importance[checked] >= 1]
-    report(name, network.predict_proba(features[checked])[:, 1], truth[checked])
-    (hidden, output), (hidden_bias, output_bias) = network.coefs_, network.intercepts_
-    return {"hidden": hidden, "hidden_bias": hidden_bias, "output": output[:, 0], "output_bias": output_bias}
+    report(name, network_chances(features[checked], weights), truth[checked])
+    return weights
 
 
 def report(name, chances, right):

@@ -49,7 +49,7 @@ def extract_claims(
         from graphsvc.sources.vocabularies.reading import read_vocabulary
 
         glossaries.append(read_vocabulary(Path(glossary)))
-    if not save:
+    if not save or (model and model.dry_run):
         return make_bundle(request, text, meanings, glossaries, model)
     from graphsvc.claims.saved import save_claims
     from graphsvc.graph.store import connect

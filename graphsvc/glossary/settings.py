@@ -14,7 +14,7 @@ DEFAULT_BASE_IRI = "https://example.org/glossary/"
 class GlossarySettings(Strict):
     min_institutions: PerLevel = (1, 1, 1, 1)
     min_evidence: PerLevel = (1, 1, 1, 1)
-    min_confidence: float = Field(0.6, ge=0, le=1)
+    min_confidence: float = Field(0.55, ge=0, le=1)
     allow: tuple[str, ...] = ()
     forbid: tuple[str, ...] = ()
     under: str = "backbone"  # Or "units", or a vocabulary's file.

@@ -38,7 +38,7 @@ def score_glossary(
         subjects = _read_subjects(graph, kind)
     program = load_program(seed, keys_of(subjects))
     scores = score_subjects(program, subjects, extract(program, subjects, model))
-    if save:
+    if save and not (model and model.dry_run):
         save_scores(scores, seed, kind, Workspace.at(workspace))
     return scores
 

@@ -43,7 +43,7 @@ def score_items(
     program = load_program(seed, keys_of(subjects))
     readings = from_labels(program, subjects, unlabelled) if labels else extract(program, subjects, model)
     scores = score_subjects(program, subjects, readings)
-    if save:
+    if save and not (model and model.dry_run):
         from graphsvc.rubric.saving import save_scores
 
         save_scores(scores, seed, str(Path(items).resolve()), Workspace.at(workspace))

@@ -1,5 +1,9 @@
+from pathlib import Path
+
+import graphsvc
 from graphsvc.glossary.build import build
 from graphsvc.glossary.published import load_scheme
+from graphsvc.llm import Model
 from tests.glossary.campus import college, write_pages
 from tests.glossary.test_build import labelled
 
@@ -24,3 +28,12 @@ def test_saving_a_label_file_again_replaces_its_last_result(workspace, cli, cyph
         ("PLACED_UNDER", "physics"),
         ("SAME_AS", "quantum optics"),
     ]
+
+
+def test_a_dry_run_saves_nothing_from_python(workspace, cypher):
+    examples = Path(__file__).parents[2] / "examples"
+    with Model("openai/gpt-4o-mini", dry_run=True) as model:
+        graphsvc.merge_facts(examples / "facts" / "snippets.jsonl", model=model, save=True)
+        graphsvc.extract_claims(examples / "claims" / "notes.txt", model=model, save=True)
+        graphsvc.score_items("reviews", examples / "rubric" / "reviews.jsonl", model=model, save=True)
+    assert cypher("MATCH (n:Fact|Claim|Score {workspace: $workspace}) RETURN n") == []

@@ -30,7 +30,7 @@ def merge_facts(
 ) -> list[Fact]:
     """The facts in a JSON Lines file of snippets. `save` replaces those last saved from the same file."""
     facts = merge_snippets(read_snippets(Path(path)), model=model, template=template)
-    if save:
+    if save and not (model and model.dry_run):
         _save(facts, Path(path), Workspace.at(workspace))
     return facts
 
