@@ -6,22 +6,23 @@ from pathlib import Path
 
 from benchmarks.scoring import Score
 from graphsvc.glossary.pooling import Pools, pool_labels
+from graphsvc.language.normalise import label_key, unqualified
 from graphsvc.language.vocabulary import backbone
 from graphsvc.sources.vocabularies.reading import read_vocabulary
 from graphsvc.system.tables import read_table
 
-BASELINES = {"cso": {"precision": 0.94, "F1": 0.64}, "physh": {"precision": 0.52, "F1": 0.11}}
 BANDS = (0.96, 0.9, 0.8, 0.4, 0.0)
 
 Gold = Mapping[str, str]
 
 
 def measure(data: Path) -> list[Score]:
+    """The baseline joins labels that differ only in case, punctuation, plurals, spelling and brackets."""
     golds = {
         name: {
             row["label"]: row["cluster"] for row in read_table(data / "clusters" / f"{name}.csv", ["label", "cluster"])
         }
-        for name in BASELINES
+        for name in ("cso", "physh")
     }
     golds["euroscivoc"] = _names(data / "skos" / "euroscivoc-skosxl.ttl")
     scores = []
@@ -29,18 +30,19 @@ def measure(data: Path) -> list[Score]:
         pools, strict = (
             pool_labels(dict.fromkeys(gold, 1), vocabularies=[backbone()], min_confidence=least) for least in (0.8, 0.9)
         )
+        folded = pair_scores({label: label_key(unqualified(label)) for label in gold}, gold)
         for options, found in (("", pools), (", --min-confidence 0.9", strict)):
             scores += [
-                Score(f"{name} {kind}{options}", value, BASELINES.get(name, {}).get(kind))
-                for kind, value in pair_scores(found, gold).items()
+                Score(f"{name} {kind}{options}", value, folded[kind])
+                for kind, value in pair_scores(found.canonical, gold).items()
             ]
         scores += _breakdown(name, pools, gold)
     return scores
 
 
-def pair_scores(pools: Pools, gold: Gold) -> dict[str, float]:
-    right = _pairs((gold[label], name) for label, name in pools.canonical.items())
-    given, wanted = _pairs(pools.canonical.values()), _pairs(gold.values())
+def pair_scores(canonical: Mapping[str, str], gold: Gold) -> dict[str, float]:
+    right = _pairs((gold[label], name) for label, name in canonical.items())
+    given, wanted = _pairs(canonical.values()), _pairs(gold.values())
     return {"precision": right / given, "recall": right / wanted, "F1": 2 * right / (given + wanted)}
 
 

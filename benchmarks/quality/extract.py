@@ -6,6 +6,7 @@ python -m benchmarks.quality.extract DATA OUTPUT.jsonl
 
 import json
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +15,8 @@ from benchmarks.scoring import Score, scored
 from graphsvc.cli.printing import print_table
 from graphsvc.glossary.extraction import CONFIDENT, DOUBTFUL, distinct_terms
 from graphsvc.glossary.extraction.local import page_terms
+from graphsvc.language.normalise import strip_unit
+from graphsvc.language.vocabulary import backbone
 from scripts.fit_extraction import LabelledPage, fit_weights, key, labelled_pages
 
 BANDS = ((DOUBTFUL, CONFIDENT), (CONFIDENT, 0.75), (0.75, 0.9), (0.9, 1.0))
@@ -53,25 +56,37 @@ def _terms_with_weights_of_the_rest(left_out: list[LabelledPage], pages: list[La
 
 def _scores(part: str, data: Path, pages: list[LabelledPage], terms: list[dict]) -> list[Score]:
     confident = [term for term in terms if term["confidence"] >= CONFIDENT]
-    files = {page.reading.page.file for page in pages}
-    labels = (data / "pages" / "labels.jsonl").read_text(encoding="utf-8").splitlines()
-    with TemporaryDirectory() as folder:
-        gold, output = Path(folder, "gold.jsonl"), Path(folder, "output.jsonl")
-        gold.write_text("\n".join(line for line in labels if json.loads(line)["file"] in files), encoding="utf-8")
-        output.write_text("\n".join(map(json.dumps, confident)), encoding="utf-8")
-        result = scored(data, "extract", gold, output)
+    result, simple = (_result(data, pages, own) for own in (confident, list(_known_lines(pages))))
     parents = [
         key(term["parent"] or "") == key(truth["parent"])
         for term, truth in _judged(pages, confident)
         if truth and truth["parent"]
     ]
     return [
-        Score(f"{part}: F1", result["f1"], 0.47, 0.90),
-        Score(f"{part}: precision", result["precision"], 0.76, 0.85),
-        Score(f"{part}: recall", result["recall"], 0.34),
-        Score(f"{part}: level", result["level_accuracy"], 0.61, 0.85),
-        Score(f"{part}: parent ({len(parents)} terms)", sum(parents) / max(len(parents), 1), target=0.90),
+        Score(f"{part}: F1", result["f1"], simple["f1"]),
+        Score(f"{part}: precision", result["precision"], simple["precision"]),
+        Score(f"{part}: recall", result["recall"], simple["recall"]),
+        Score(f"{part}: level", result["level_accuracy"], simple["level_accuracy"]),
+        Score(f"{part}: parent ({len(parents)} terms)", sum(parents) / max(len(parents), 1)),
     ]
+
+
+def _result(data: Path, pages: list[LabelledPage], terms: list[dict]) -> dict[str, float]:
+    files = {page.reading.page.file for page in pages}
+    labels = (data / "pages" / "labels.jsonl").read_text(encoding="utf-8").splitlines()
+    with TemporaryDirectory() as folder:
+        gold, output = Path(folder, "gold.jsonl"), Path(folder, "output.jsonl")
+        gold.write_text("\n".join(line for line in labels if json.loads(line)["file"] in files), encoding="utf-8")
+        output.write_text("\n".join(map(json.dumps, terms)), encoding="utf-8")
+        return scored(data, "extract", gold, output)
+
+
+def _known_lines(pages: list[LabelledPage]) -> Iterator[dict]:
+    """The baseline: each line that, without its unit word, is a name in the backbone, at the backbone's level."""
+    for page in pages:
+        for text in (page.reading.document.title, *(block.text for block in page.reading.document.blocks)):
+            for entry in backbone().find(label := strip_unit(text[:200])[0])[:1]:
+                yield {"file": page.reading.page.file, "label": label, "level": entry.level}
 
 
 def _calibration(pages: list[LabelledPage], terms: list[dict]) -> list[Score]:

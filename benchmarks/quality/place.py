@@ -19,13 +19,13 @@ import click
 
 from benchmarks.scoring import Score, graphsvc, held_out
 from graphsvc.cli.printing import print_table
+from graphsvc.language.embeddings import embed, nearest
 from graphsvc.language.placement import Placer
 from graphsvc.language.vocabulary import Entry, Vocabulary
 from graphsvc.sources.vocabularies.reading import read_vocabulary
 from graphsvc.system.tables import read_table
 
-# The level to place under, and the accuracy of the nearest parent by embedding.
-SETS = {"cip": (0, 0.51), "dfg": (2, 0.73), "openalex": (1, 0.44), "esco": (0, 0.56)}
+SETS = {"cip": 0, "dfg": 2, "openalex": 1, "esco": 0}  # The level to place under.
 _FIELDS = ("cip", "dfg", "openalex")
 _SCHEMES = (("euroscivoc-skosxl.ttl", 1), ("euroscivoc-skosxl.ttl", 2), ("b2find-disciplines.ttl", 1))
 _BANDS = ((0.0, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 0.9), (0.9, 1.0))
@@ -39,14 +39,24 @@ class Mark(NamedTuple):
 def measure(data: Path, options: Sequence[str] = ()) -> list[Score]:
     marks = {name: _marks(data, name, _right_parents(data, name), options) for name in SETS}
     accuracy = {name: mean(mark.right for mark in own) for name, own in marks.items()}
-    scores = [Score(name, accuracy[name], SETS[name][1]) for name in SETS]
-    scores.append(Score("mean of cip, dfg and openalex", mean(accuracy[name] for name in _FIELDS), 0.56, 0.72))
+    baseline = {name: _nearest_parent(data, name) for name in SETS}
+    scores = [Score(name, accuracy[name], baseline[name]) for name in SETS]
+    means = (mean(own[name] for name in _FIELDS) for own in (accuracy, baseline))
+    scores.append(Score("mean of cip, dfg and openalex", *means))
     scores += [Score(f"{name}, level {level}", _refiled(data / "skos" / name, level)) for name, level in _SCHEMES]
     pooled = [mark for own in marks.values() for mark in own]
     for low, high in _BANDS:
         if band := [mark.right for mark in pooled if low < mark.confidence <= high]:
             scores.append(Score(f"confidence {low} to {high} ({len(band)})", mean(band)))
     return scores
+
+
+def _nearest_parent(data: Path, name: str) -> float:
+    """The baseline: the parent whose label is nearest by embedding."""
+    parents = [entry for entry in read_vocabulary(data / "place" / name / "parents.csv") if entry.level == SETS[name]]
+    wanted = _right_parents(data, name)
+    rows = nearest(embed(list(wanted)), embed([parent.label for parent in parents]), 1)[0][:, 0]
+    return mean(parents[row].id in ids for row, ids in zip(rows, wanted.values(), strict=True))
 
 
 def _refiled(path: Path, level: int) -> float:
@@ -85,7 +95,7 @@ def _marks(data: Path, name: str, wanted: Mapping[str, set[str]], options: Seque
         terms, parents = Path(folder, "terms.csv"), data / "place" / name / "parents.csv"
         with terms.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([label] for label in ("label", *wanted))
-        output = graphsvc("place", terms, "--under", parents, "--level", SETS[name][0], *own)
+        output = graphsvc("place", terms, "--under", parents, "--level", SETS[name], *own)
     given = {row["label"]: row for row in csv.DictReader(io.StringIO(output))}
     return [Mark(given[label]["parent_id"] in ids, float(given[label]["score"])) for label, ids in wanted.items()]
 

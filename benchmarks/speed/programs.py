@@ -41,10 +41,10 @@ class _BatchedModel:
     def encode(self, texts: Sequence[str], **_: object) -> Any:
         import numpy as np
 
-        from graphsvc.language.embeddings import DIMENSIONS, _model
+        from graphsvc.language.embeddings import DIMENSIONS, ENGLISH, _model
         from graphsvc.system.chunks import chunked
 
-        session, tokenizer = _model()
+        session, tokenizer = _model(ENGLISH)
         tokens = [encoding.ids for encoding in tokenizer.encode_batch_fast(list(texts))]
         by_length: dict[int, list[int]] = {}
         for row, ids in enumerate(tokens):
