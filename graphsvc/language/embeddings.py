@@ -119,7 +119,8 @@ def nearest(vectors: Vectors, among: Vectors, count: int) -> tuple[NDArray[np.in
     count = min(count, len(among))
     rows, likeness = np.zeros((len(vectors), count), np.intp), np.zeros((len(vectors), count), np.float32)
     for start in range(0, len(vectors) if count else 0, _BLOCK):
-        scores = vectors[start : start + _BLOCK] @ among.T
+        # For one vector BLAS gains nothing, and its threads spin when a server's requests call it side by side.
+        scores = vectors[start : start + _BLOCK] @ among.T if len(vectors) > 1 else np.einsum("ik,jk", vectors, among)
         best = np.sort(np.argpartition(scores, -count, axis=1)[:, -count:], axis=1)
         # Rounded, as the last bits of a product depend on the block that it is part of.
         near = np.take_along_axis(scores, best, 1).round(4)

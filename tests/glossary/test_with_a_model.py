@@ -73,3 +73,14 @@ def test_only_a_firm_yes_publishes_a_doubtful_term(server, pages, cli, tmp_path,
     with ScriptedModel(answers) as hesitant:
         assert cli("build", pages, "-o", tmp_path / "out", *options, *hesitant.options).exit_code == 0
     assert (why("molten salt electrolytes")[0].concept["status"] == "published") == published
+
+
+@pytest.mark.parametrize("redundant", [False, True])
+def test_a_heading_that_a_model_finds_redundant_awaits_review(workspace, cli, tmp_path, redundant):
+    areas = dict.fromkeys(["Phonology", "Phonological Patterns", "Syntax", "Phonetics"], ())
+    pages = write_pages(tmp_path / "site", {"north/a.html": department("Linguistics", areas)})
+    (workspace.folder() / "settings.toml").write_text('[model.stages]\nextract = "none"\n')
+    answers = ANSWERS | {"glossary/same": lambda _: {"same": False, "redundant": redundant, "confidence": 0.9}}
+    with ScriptedModel(answers) as model:
+        assert cli("build", pages, "-o", tmp_path / "out", *model.options).exit_code == 0
+    assert ("phonological patterns" in labelled(load_scheme())) != redundant

@@ -26,10 +26,12 @@ _RIVALS = 3
 _TRANSLATES = 0.9
 _CONTEXTS_SHOWN = 5
 _MOST_CONFIDENCE = 0.9
+_REDUNDANT = 0.6  # Too little to merge, and enough to hold one of the two back for review.
 
 
 class Sameness(BaseModel):
     same: bool
+    redundant: bool = False
     confidence: float = Field(ge=0, le=1)
 
 
@@ -87,12 +89,15 @@ def checked(links: Sequence[Link], model: Model) -> list[Link]:
     """With the model's firm answers in place of doubtful confidences. The links hold labels."""
     asked = [link for link in links if model.wanted(link.confidence, SAME)]
     answers = dict(zip(asked, model.ask(SAME, [{"a": link.key, "b": link.other} for link in asked]), strict=True))
-    return [
-        replace(link, confidence=min(answer.confidence, _MOST_CONFIDENCE) * answer.same, by_model=True)
-        if (answer := answers.get(link)) and answer.confidence >= MERGE_CONFIDENCE
-        else link
-        for link in links
-    ]
+    return [_with_answer(link, answers.get(link)) for link in links]
+
+
+def _with_answer(link: Link, answer: Sameness | None) -> Link:
+    if answer and answer.confidence >= MERGE_CONFIDENCE and (answer.same or not answer.redundant):
+        return replace(link, confidence=min(answer.confidence, _MOST_CONFIDENCE) * answer.same, by_model=True)
+    if answer and (answer.same or answer.redundant) and link.confidence < LIKELY_SAME:
+        return replace(link, confidence=_REDUNDANT, by_model=True)
+    return link
 
 
 def _shares_a_word(label: str, other: str) -> bool:

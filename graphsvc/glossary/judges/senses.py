@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 from pydantic import BaseModel, Field
 
-from graphsvc.glossary.judges.meanings import Meanings
+from graphsvc.glossary.judges.meanings import CHUNK, Meanings
 from graphsvc.glossary.known import entries_named, sure_entry
 from graphsvc.glossary.model import Candidate, Term
 from graphsvc.language.embeddings import Vectors
@@ -16,6 +16,7 @@ from graphsvc.language.normalise import label_key
 from graphsvc.language.placement.atlas import atlas
 from graphsvc.language.vocabulary import Entry
 from graphsvc.llm import Model, Question, Task
+from graphsvc.system.chunks import chunked
 
 FITS = 0.12  # A context with less of a sense's discipline than this does not use that sense.
 _MODEL_CONFIDENCE = 0.9
@@ -68,8 +69,8 @@ def senses_of(terms: Sequence[Term], meanings: Meanings, model: Model | None = N
 
 def _known_senses(terms: Sequence[Term], meanings: Meanings) -> list[list[Sense]]:
     """Each use goes to the backbone's sense that its context fits."""
-    uses = [[candidate] for term in terms for candidate in term.candidates]
-    pointed = iter(pointing(uses, meanings))
+    uses = ([candidate] for term in terms for candidate in term.candidates)
+    pointed = (context for part in chunked(uses, CHUNK) for context in pointing(part, meanings))
     found = []
     for term in terms:
         taken: dict[str, list[tuple[Candidate, float]]] = defaultdict(list)
