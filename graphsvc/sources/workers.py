@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
@@ -74,6 +75,8 @@ def _in_processes(tasks: Iterator[Callable[[], Result]], workers: int) -> Iterat
     # loky starts fresh interpreters that do not import the caller's script, so threads and unguarded scripts are safe.
     import loky
 
+    # A worker's caches fill up, and loky then replaces it. Nothing is lost by that.
+    warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
     pool = loky.ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
 
     def submit(task: Callable[[], Result]) -> Any:

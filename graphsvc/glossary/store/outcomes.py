@@ -37,8 +37,14 @@ def write_stage(graph: Graph, stage: str, outcome: Outcome, nodes: Iterable[Node
     """In one transaction. Gives the number of nodes that changed."""
     listed = list(nodes)
     elsewhere = _count(graph, f"{stage}:")
+    waiting = graph.put_ahead(stage, listed, retire_to) if retire_to else []
     listed.append(replace(outcome, node_count=len(listed) + elsewhere + 1).node(stage))
-    return graph.replace_scope(stage, listed, retire_to=retire_to)
+
+    def write(writing: Graph) -> int:
+        writing.remove(waiting, retire_to=stage)
+        return len(waiting) + writing.sync(stage, listed, retire_to=retire_to)
+
+    return graph.atomically(write)
 
 
 def is_complete(outcomes: Mapping[str, Outcome], stages: Sequence[str]) -> bool:
