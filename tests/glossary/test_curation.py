@@ -322,3 +322,8 @@ def test_tree_indents_each_sense_of_a_label_from_its_own_level(built, cli):
     for label, parent in (("tuning (a)", "cosmology"), ("tuning (b)", ""), ("bell casting", "tuning (b)")):
         decide("add", label, parent)
     assert cli("tree", "tuning").stdout == "tuning (a)\ntuning (b)\n  bell casting\n"
+
+
+def test_another_concept_s_label_is_refused_as_an_alternative_one(built, cli):
+    result = cli("decide", "alias", "cosmology", "Particle Physics")
+    assert (result.exit_code, "label of another concept" in result.stderr) == (2, True)

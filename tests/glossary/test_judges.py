@@ -53,6 +53,7 @@ def test_words_that_only_look_alike_keep_two_labels_apart():
     pairs = [("music of the Americas", "American music"), ("music of America", "American music")]
     hemisphere, country = same_chances(pairs, MEANINGS.embed)
     assert hemisphere == 0 < country
+    assert same_chances([("early Victorian stage design", "late Victorian stage design")], MEANINGS.embed)[0] == 0
 
 
 def department(label, *contexts, **more):

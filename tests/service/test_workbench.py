@@ -187,3 +187,14 @@ def test_a_reader_tags_a_text_finds_experts_and_compares_units(built, browse):
         for side, label in zip(range(3), ("mathematics", "physics", "chemistry"), strict=True):
             expect(sides.nth(side).get_by_role("link", name=label, exact=True)).to_be_visible()
         page.close()
+
+
+def test_two_answers_in_quick_succession_are_both_saved(workspace, browse, tmp_path):
+    graphsvc.build(write_pages(tmp_path / "pages", NORTH | SOUTH), min_confidence=1, allow=["physics"])
+    with serving() as service:
+        page = browse(service.entrance)
+        go_to(page, "Review")
+        expect(page.locator(".case")).to_have_count(3)
+        page.get_by_role("button", name="No, reject it").evaluate_all("all => [0, 0, 1].forEach((n) => all[n].click())")
+        expect(page.locator(".case")).to_have_count(1)
+    assert len(standing()) == 2

@@ -181,14 +181,14 @@ class Curator:
             raise InputError(f"`{action}` needs {ACTIONS[action].argument}, which cannot be empty.")
         if action in ("move", "add"):
             self._check_levels(decision, subject, partner)
-        elif action == "rename":
+        elif action == "alias" and text.casefold() == subject.label.casefold():
+            raise RefusedError(f"'{text}' is the preferred label. To change that, rename the concept.")
+        elif action == "rename" or (action == "alias" and not decision.remove):
             for other in self.hierarchy.labelled(text) or self.hierarchy.named(text):
                 if other.published and other.id != subject.id and label_key(other.label) == label_key(text):
                     raise RefusedError(f"'{other.label}' is the label of another concept. Merge the two instead.")
         elif action == "match" and as_iri(text) != text:
             raise InputError(f"'{text}' is no IRI. Give an address such as https://subjects.example/optics.")
-        elif action == "alias" and text.casefold() == subject.label.casefold():
-            raise RefusedError(f"'{text}' is the preferred label. To change that, rename the concept.")
         elif action == "relate" and partner and not partner.published:
             raise RefusedError(f"'{partner.label}' is not published. Accept it first.")
         if decision.remove and not self.has(subject, partner, text):
@@ -243,7 +243,7 @@ class Curator:
         present = self.hierarchy.get(concept_id(label))
         for other in (*self.hierarchy.labelled(label), *([self.hierarchy.survivor(present)] if present else ())):
             if other.published or other.status == "split":
-                raise RefusedError(f"The glossary has '{label}' already, as '{other.label}'. Move or rename that.")
+                raise RefusedError(f"The glossary already has '{other.label}'. Move or rename that.")
         return Concept(concept_id(label), label, 0)
 
     def _path(self, concept: Concept | None, *, own: bool = False) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """What a page is, and whose it is."""
 
 import re
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from graphsvc.glossary.extraction.cues import ACADEMIC_CUES, address_parts, crumbs_of, cue_of, title_parts
 from graphsvc.glossary.extraction.lexicon import is_listed_phrase, known_levels, wording
@@ -23,6 +23,7 @@ _LONGEST_TALK_LABEL = 18
 _TIME = re.compile(r"[012]?\d[:.][0-5]\d ?(?:[-–]|[ap]\.?m\b|$)", re.IGNORECASE)
 _UNIT_FIELD = re.compile(r"(?i)(?:(?:home|primary|academic) )?(?:department|school|discipline)(?:s|\(s\))?(?::|$)")
 _PROFILE_FIELDS = 24  # Blocks.
+_NAME_WITHIN = 3  # Blocks.
 _PROFILE_HEAD = 8  # Blocks, from the person's name.
 _UNSAID_IN_NAMES = frozenset(("university", "of", "the", "at", "state", "college", "institute", "technology"))
 
@@ -92,8 +93,13 @@ def profile_head(document: Document, url: str) -> list[Block]:
     """The lines from the person's name on, if the page is about one person."""
     headings = [block for block in document.blocks if 0 < block.rank < 4 and not block.menu][:6]
     names = {word for part in title_parts(document.title) for word in label_words(part)}
-    for block in headings:
-        if (block.rank == 1 or names.issuperset(label_words(block.text)[-1:])) and is_person(block.text):
+    # A name in a plain line counts if the page's address has it too.
+    filed_as = set(label_words(" ".join(address_parts(url)[1][-1:])))
+    opening = islice((block for block in document.blocks if not block.menu), _NAME_WITHIN)
+    named = [block for block in opening if len(block.text) < 60 and filed_as.intersection(label_words(block.text)[-1:])]
+    for block in (*headings, *named):
+        is_its_subject = block.rank == 1 or block in named or names.issuperset(label_words(block.text)[-1:])
+        if is_its_subject and is_person(block.text):
             head = document.blocks[block.position : block.position + _PROFILE_HEAD]
             is_filed = "~" in url or any(cue_of(step) == "people" for step in address_parts(url)[1])
             if is_filed or any(contents_of(line.text, line.lead).entry for line in head):

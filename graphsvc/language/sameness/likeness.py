@@ -27,13 +27,15 @@ def same_chances(pairs: Sequence[Pair], embed: Embed) -> Vectors:
         return np.zeros(0, np.float32)
     weights = fitted("sameness")
     chances = network_chances(pair_features(pairs, embed, [weights["differences"]] * len(pairs)), weights)
-    refused = [bool(refusal(*map(form_of, pair))) or _differ_by_false_friends(*pair) for pair in pairs]
+    refused = [bool(refusal(*map(form_of, pair))) or _only_look_alike(*pair) for pair in pairs]
     return np.where(refused, 0, chances)
 
 
-def _differ_by_false_friends(one: str, other: str) -> bool:
-    """As "physical" and "physics" do. The network takes words that are spelt alike for synonyms."""
+def _only_look_alike(one: str, other: str) -> bool:
+    """The network takes "early" and "late" for synonyms, and "physical" and "physics"."""
     own, others, _ = _parted(one, other)
+    if not word_list("labels/contrasts").isdisjoint((*own, *others)):
+        return True
     alike = ({word, twin} for word in own for twin in others if word[:5] == twin[:5])
     return any(pair & word_list("labels/false-friends") for pair in alike)
 

@@ -117,6 +117,8 @@ def test_a_quote_keeps_the_neighbours_of_its_term():
     [
         ("<h1>Mara Quill</h1><p>Lecturer", "Mara Quill | Halden", "mq", "profile"),
         ("<h1>Mara Quill</h1><p>Welcome", "", "people/quill", "profile"),
+        ("<p>Mara Quill<p>Professor of History", "Faculty", "people/quill.htm", "profile"),
+        ("<p>Mara Quill<p>Professor of History", "Faculty", "people/all.htm", ""),
         ("<h1>Department of Physics</h1>", "Department of Physics | Halden", "physics", "unit"),
         ("<h1>Mara Quill</h1><p>Professor", "Mara Quill", "seminars/quill", "news"),
         ("<h1>On Ice</h1><h2>Abstract</h2><p>Ice melts.<h2>Bio</h2><p>She is.", "On Ice", "x/y/ice", "news"),

@@ -76,7 +76,9 @@ function sizeOf(concept) {
 
 const depthBelow = (concept) => Math.max(0, ...(families().get(concept) ?? []).map((child) => 1 + depthBelow(child)));
 const isWithin = (concept, branch) => branch === root || concept === branch || ancestors(concept).includes(branch);
-const relatedTo = (concept) => known([...concept.related, ...(relating().get(concept.id) ?? []).map((other) => other.id)]);
+// As in SKOS, no concept is related to its own ancestor.
+const relatedTo = (concept) => known([...concept.related, ...(relating().get(concept.id) ?? []).map((other) => other.id)])
+  .filter((other) => !ancestors(concept).includes(other) && !ancestors(other).includes(concept));
 const pathOf = (concept) => ancestors(concept).map((above) => above.label).join(" › ");
 
 function successorsOf(id, seen = new Set()) {

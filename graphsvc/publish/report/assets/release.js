@@ -7,6 +7,9 @@ const CHANGE_WORDS = {
   moved: ({ before, after }) => `from ${before} to ${after}`,
   renamed: ({ before }) => `was ${before}`,
 };
+for (const list of ["labels", "cross-listings", "related", "matches"]) {
+  CHANGE_WORDS[`${list} changed`] = ({ before, after }) => [before && `loses ${before}`, after && `gains ${after}`].filter(Boolean).join(", and ");
+}
 const releasing = { next: null, changes: element("div", { id: "changes" }), outcome: element("div", { "aria-live": "polite" }) };
 
 function drawChanges({ changes, detailed, base_iri: earlier }) {

@@ -6,7 +6,7 @@ const DOUBT_KINDS = {
   merge: { name: "Are they the same?", yes: ["merge", "merge them"], no: ["distinguish", "keep both"] },
   sense: { name: "Do the senses differ?", yes: ["accept", "keep both"], no: ["merge", "merge them"] },
 };
-const queue = { cases: [], at: 0, only: undefined, answering: false };
+const queue = { cases: [], at: 0, only: undefined, answering: new Set() };
 const caseKey = (doubt) => doubt && [doubt.kind, doubt.id, doubt.other_id].join("-");
 
 addView("review", {
@@ -74,12 +74,12 @@ function drawDoubt(doubt, place) {
     const asked = { action, name: doubt.id, other: ["merge", "distinguish"].includes(action) ? doubt.other_id : "" };
     if (!editor && action !== "move") return element("p", { class: "offered" }, `${word}, ${effect}: `, commandFor(asked));
     const onclick = async () => {
-      if (queue.answering) return;  // A second press would answer a case that is not in sight yet.
+      if (queue.answering.has(caseKey(doubt))) return;  // A second press on the same case.
       markCase(place);
       if (action === "move") return askForParent(term);
-      queue.answering = true;
+      queue.answering.add(caseKey(doubt));
       await editor.decideNow([asked]);
-      queue.answering = false;
+      queue.answering.delete(caseKey(doubt));
       if (shownView === views.get("review") && !byId("dialog").open) turnTo(queue.at);
     };
     return button([element("b", {}, word), `, ${effect}`], onclick, { "aria-keyshortcuts": key });
