@@ -98,16 +98,6 @@ class Graph:
         listed = list(nodes)
         return self.atomically(lambda graph: graph.sync(scope, listed, retire_to=retire_to))
 
-    def put_ahead(self, scope: str, nodes: Iterable[Node], waiting_in: str) -> list[str]:
-        """Writes the nodes that the scope lacks into another, in batches, and gives their uids.
-
-        One transaction can then move many more of them than it could make.
-        """
-        present = dict(self.write("store/digests", scope=scope)[0]["digests"])
-        new = {uid: node for node in nodes if (uid := self.uid(node.label, node.id)) not in present}
-        self._commit_in_order(waiting_in, ((node, batches.digest_of(node)) for node in new.values()), not present)
-        return list(new)
-
     def put(self, scope: str, nodes: Iterable[Node]) -> int:
         """Writes these nodes whatever their digests say, and leaves the rest of the scope."""
         return self._commit_in_order(scope, ((node, batches.digest_of(node)) for node in nodes), seems_new=False)

@@ -280,3 +280,14 @@ def test_the_units_of_an_unknown_institution_are_refused_with_the_nearest_name(b
     refused = cli("tree", "--units", "nort")
     assert refused.exit_code
     assert "Did you mean 'north'?" in refused.stderr
+
+
+def test_stages_too_large_for_one_transaction_give_the_same_graph(built, pages, monkeypatch):
+    whole = load_scheme()
+    monkeypatch.setattr("graphsvc.glossary.store.outcomes.MOST_AT_ONCE", 0)
+    monkeypatch.setattr("graphsvc.graph.batches.BATCH_SIZE", 2)
+    (pages / "south" / "physics.html").rename(aside := pages.parent / "physics.html")
+    assert "cosmology" not in labelled(build(pages).scheme)
+    aside.rename(pages / "south" / "physics.html")
+    assert labelled(build(pages).scheme).keys() == labelled(whole).keys()
+    assert build(pages).nodes_changed == 0

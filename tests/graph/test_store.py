@@ -128,13 +128,3 @@ def test_a_commit_waits_for_an_open_reader(workspace, graph):
         assert parents(graph) == {}
     writer.join()
     assert parents(graph) == {"law": []}
-
-
-def test_nodes_put_ahead_stay_out_of_their_scope_until_they_are_moved(graph):
-    graph.sync("tree", [concept("law")])
-    nodes = [concept("law"), concept("art")]
-    waiting = graph.put_ahead("tree", nodes, "waiting")
-    assert waiting == [graph.uid("Concept", "art")] == graph.put_ahead("tree", nodes, "waiting")
-    assert graph.sync("tree", nodes[:1]) == 0
-    graph.remove(waiting, retire_to="tree")
-    assert (graph.sync("tree", nodes), graph.sync("waiting", [])) == (0, 0)

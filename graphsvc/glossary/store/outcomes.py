@@ -9,6 +9,8 @@ from graphsvc.graph.schema import glossary as schema
 from graphsvc.graph.store import Graph
 from graphsvc.publish.scheme import StageCount
 
+MOST_AT_ONCE = 150_000  # Nodes and relationships.
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -34,17 +36,15 @@ def read_outcomes(graph: Graph, stages: Sequence[str]) -> dict[str, Outcome]:
 
 
 def write_stage(graph: Graph, stage: str, outcome: Outcome, nodes: Iterable[Node], retire_to: str | None = None) -> int:
-    """In one transaction. Gives the number of nodes that changed."""
+    """In one transaction, if the server's heap can hold that. Gives the number of nodes that changed.
+
+    Otherwise the outcome commits after the new nodes and before any removal, so `edited` finds an unfinished write.
+    """
     listed = list(nodes)
     elsewhere = _count(graph, f"{stage}:")
-    waiting = graph.put_ahead(stage, listed, retire_to) if retire_to else []
     listed.append(replace(outcome, node_count=len(listed) + elsewhere + 1).node(stage))
-
-    def write(writing: Graph) -> int:
-        writing.remove(waiting, retire_to=stage)
-        return len(waiting) + writing.sync(stage, listed, retire_to=retire_to)
-
-    return graph.atomically(write)
+    is_large = sum(1 + len(node.edges) for node in listed) > MOST_AT_ONCE
+    return (graph.sync if is_large else graph.replace_scope)(stage, listed, retire_to=retire_to)
 
 
 def is_complete(outcomes: Mapping[str, Outcome], stages: Sequence[str]) -> bool:
