@@ -17,7 +17,7 @@ from graphsvc.system.names import did_you_mean
 if TYPE_CHECKING:
     from graphsvc.glossary.lookup.tree import Branch
     from graphsvc.glossary.lookup.why import Story
-    from graphsvc.glossary.store.terms import StoredUnit
+    from graphsvc.glossary.store.lookups import StoredUnit
     from graphsvc.system.workspace import Workspace
 
 log = logging.getLogger(__name__)

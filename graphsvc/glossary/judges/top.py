@@ -13,7 +13,7 @@ from graphsvc.glossary.judges.senses import department_of
 from graphsvc.glossary.known import sure_entry
 from graphsvc.glossary.model import Candidate, Concept, concept_id, distinct_aliases
 from graphsvc.glossary.settings import GlossarySettings
-from graphsvc.glossary.store.terms import StoredUnit
+from graphsvc.glossary.store.lookups import StoredUnit
 from graphsvc.language.normalise import label_key
 from graphsvc.language.placement import Placer
 from graphsvc.language.vocabulary import Entry, Vocabulary, backbone

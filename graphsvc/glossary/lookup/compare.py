@@ -8,7 +8,7 @@ from graphsvc.errors import InputError
 from graphsvc.glossary.access import Folder, reading
 from graphsvc.glossary.lookup.catalogue import read_catalogue
 from graphsvc.glossary.store import lookups
-from graphsvc.glossary.store.lookups import ListedUnit
+from graphsvc.glossary.store.lookups import StoredUnit
 from graphsvc.graph.store import Graph, Record
 from graphsvc.language.normalise import label_key
 from graphsvc.language.vocabulary import Entry, Vocabulary
@@ -47,7 +47,7 @@ def compare(first: str, second: str, *, workspace: Folder = None) -> Comparison:
     """Each is an institution's domain or name, or a unit's name or id, or "INSTITUTION / UNIT"."""
     with reading(workspace) as graph:
         vocabulary = read_catalogue(graph, workspace).vocabulary
-        names, units = lookups.institution_names(graph), lookups.listed_units(graph)
+        names, units = lookups.institution_names(graph), lookups.units_by_id(graph)
         one, another = (_party(name, names, units) for name in (first, second))
         studied = [_studied(graph, party, units) for party in (one, another)]
     colleges = [{row["id"] for row in rows if _names_a_college(row, units)} for rows in studied]
@@ -72,16 +72,16 @@ def compare(first: str, second: str, *, workspace: Folder = None) -> Comparison:
 def parties(workspace: Folder = None) -> list[Party]:
     """All that `compare` takes: each institution, and then its units."""
     with reading(workspace) as graph:
-        found = _parties(lookups.institution_names(graph), lookups.listed_units(graph))
+        found = _parties(lookups.institution_names(graph), lookups.units_by_id(graph))
     return sorted(found, key=lambda party: (party.institution, party.id != party.institution, party.name.casefold()))
 
 
-def _parties(names: dict[str, str], units: dict[str, ListedUnit]) -> list[Party]:
+def _parties(names: dict[str, str], units: dict[str, StoredUnit]) -> list[Party]:
     institutions = [Party(key, name, key) for key, name in names.items()]
     return [*institutions, *(Party(unit.id, unit.name, unit.institution) for unit in units.values())]
 
 
-def _party(name: str, names: dict[str, str], units: dict[str, ListedUnit]) -> Party:
+def _party(name: str, names: dict[str, str], units: dict[str, StoredUnit]) -> Party:
     every = _parties(names, units)
     wanted = label_key(name.strip().removeprefix("www."))
 
@@ -109,7 +109,7 @@ def _party(name: str, names: dict[str, str], units: dict[str, ListedUnit]) -> Pa
     return found[0]
 
 
-def _studied(graph: Graph, party: Party, units: dict[str, ListedUnit]) -> list[Record]:
+def _studied(graph: Graph, party: Party, units: dict[str, StoredUnit]) -> list[Record]:
     """A unit includes those that it holds."""
     if party.id not in units:
         return lookups.studied(graph, party.institution, None)
@@ -123,7 +123,7 @@ def _studied(graph: Graph, party: Party, units: dict[str, ListedUnit]) -> list[R
     return [row | {"named_units": [key for key in row["named_units"] if key in own]} for row in rows]
 
 
-def _names_a_college(row: Record, units: dict[str, ListedUnit]) -> bool:
+def _names_a_college(row: Record, units: dict[str, StoredUnit]) -> bool:
     return any(key in units and units[key].level == 0 for key in row["named_units"])
 
 

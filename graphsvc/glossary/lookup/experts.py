@@ -11,7 +11,7 @@ from typing import Literal
 from graphsvc.glossary.access import Folder, reading
 from graphsvc.glossary.lookup.catalogue import read_catalogue
 from graphsvc.glossary.store import lookups
-from graphsvc.glossary.store.lookups import ListedUnit, Sighting
+from graphsvc.glossary.store.lookups import Sighting, StoredUnit
 from graphsvc.language.privacy import public_text
 from graphsvc.language.vocabulary import Entry, Vocabulary
 from graphsvc.publish.addresses import public_page
@@ -45,7 +45,7 @@ def experts(label: str, *, limit: int = 10, workspace: Folder = None) -> list[Ex
     with reading(workspace) as graph:
         catalogue = read_catalogue(graph, workspace)
         concept = catalogue.concept(label)
-        sightings, units = lookups.sightings_under(graph, concept.id), lookups.listed_units(graph)
+        sightings, units = lookups.sightings_under(graph, concept.id), lookups.units_by_id(graph)
     groups: dict[tuple[str, str], list[Sighting]] = defaultdict(list)
     for sighting in _without_visitors(sightings, Snapshots(workspace)):
         if sighting.unit in units:
@@ -59,7 +59,7 @@ def experts(label: str, *, limit: int = 10, workspace: Folder = None) -> list[Ex
 
 
 def _expert(
-    is_unit: bool, sightings: list[Sighting], asked: Entry, vocabulary: Vocabulary, units: dict[str, ListedUnit]
+    is_unit: bool, sightings: list[Sighting], asked: Entry, vocabulary: Vocabulary, units: dict[str, StoredUnit]
 ) -> Expert:
     """Many concepts count for more than one that is often repeated."""
     by_concept = defaultdict(list)

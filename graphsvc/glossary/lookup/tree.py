@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from graphsvc.errors import InputError
 from graphsvc.glossary.access import reading
@@ -12,9 +11,6 @@ from graphsvc.glossary.store import lookups
 from graphsvc.language.normalise import label_key, unqualified
 from graphsvc.system.names import did_you_mean
 from graphsvc.system.workspace import Workspace
-
-if TYPE_CHECKING:
-    from graphsvc.glossary.store.terms import StoredUnit
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,17 +54,15 @@ def tree(
     return list(walk(tops, depth or 4))
 
 
-def units(workspace: Workspace | Path | str | None = None) -> "list[StoredUnit]":
+def units(workspace: Workspace | Path | str | None = None) -> list[lookups.StoredUnit]:
     """By institution, each unit before those that it holds."""
-    from graphsvc.glossary.store.terms import read_units
-
     with reading(workspace) as graph:
-        found = read_units(graph)
+        found = lookups.read_units(graph)
     held = defaultdict(list)
     for unit in found:
         held[unit.parent_id].append(unit)
 
-    def walk(parent_id: str | None) -> "Iterator[StoredUnit]":
+    def walk(parent_id: str | None) -> Iterator[lookups.StoredUnit]:
         for unit in held[parent_id]:
             yield unit
             yield from walk(unit.id)

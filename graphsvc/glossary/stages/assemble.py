@@ -24,7 +24,7 @@ from graphsvc.glossary.model import (
 )
 from graphsvc.glossary.stages.validate import confidences_of
 from graphsvc.glossary.stages.work import DOUBTFUL, Work, usual_spelling
-from graphsvc.glossary.store.terms import read_units
+from graphsvc.glossary.store.lookups import read_units
 from graphsvc.language.normalise import label_key
 from graphsvc.language.sameness.initials import in_capitals
 from graphsvc.language.vocabulary import backbone

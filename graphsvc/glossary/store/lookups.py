@@ -1,13 +1,15 @@
 """The small reads behind the lookups. They load nothing heavy."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from graphsvc.glossary.store.session import stored_run
 from graphsvc.graph.store import Graph, Record
 
 
-class ListedUnit(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class StoredUnit:
     id: str
     institution: str
     name: str
@@ -15,6 +17,8 @@ class ListedUnit(NamedTuple):
     level: int
     parent_id: str | None
     page: str
+    pages: int
+    fields: list[str]  # The labels of the published concepts that it studies.
 
 
 class Sighting(NamedTuple):
@@ -83,8 +87,12 @@ def sightings_under(graph: Graph, concept_id: str) -> list[Sighting]:
     return [Sighting(*row) for row in graph.read("explore/experts", id=concept_id)[0]["sightings"]]
 
 
-def listed_units(graph: Graph) -> dict[str, ListedUnit]:
-    return {row[0]: ListedUnit(*row) for row in sorted(graph.read("explore/units")[0]["units"])}
+def read_units(graph: Graph) -> list[StoredUnit]:
+    return [StoredUnit(**row) for row in graph.read("glossary/units")]
+
+
+def units_by_id(graph: Graph) -> dict[str, StoredUnit]:
+    return {unit.id: unit for unit in sorted(read_units(graph), key=lambda unit: unit.id)}
 
 
 def institution_names(graph: Graph) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Candidates, their evidence and units, and what the stages found about them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import fields
 
 from graphsvc.glossary.model import Candidate, Finding
 from graphsvc.graph.records import Node
@@ -10,19 +10,6 @@ from graphsvc.graph.store import Graph
 
 SUPERSEDED = "superseded"  # What a build no longer needs stays here until it commits: the last glossary rests on it.
 _FINDING = frozenset(field.name for field in fields(Finding))
-
-
-@dataclass(frozen=True, slots=True)
-class StoredUnit:
-    id: str
-    institution: str
-    name: str
-    label: str
-    level: int
-    parent_id: str | None
-    page: str
-    pages: int
-    fields: list[str]  # The labels of the published concepts that it studies.
 
 
 def write_extracted(graph: Graph, institution: str, nodes: Iterable[Node]) -> int:
@@ -72,10 +59,6 @@ def defining_sentences(graph: Graph) -> dict[str, list[tuple[str, str]]]:
 def candidate_quotes(graph: Graph, ids: Iterable[str], most: int = 3) -> dict[str, list[str]]:
     uids = [graph.uid("Candidate", key) for key in ids]
     return {row["id"]: row["quotes"] for row in graph.read("glossary/candidate_quotes", uids=uids, most=most)}
-
-
-def read_units(graph: Graph) -> list[StoredUnit]:
-    return [StoredUnit(**row) for row in graph.read("glossary/units")]
 
 
 def finding_nodes(findings: Iterable[Finding]) -> list[Node]:
