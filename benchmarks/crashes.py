@@ -67,7 +67,8 @@ class _Site:
 
     def wipe(self) -> None:
         self.server.stop()
-        shutil.rmtree(self.workspace.root, ignore_errors=True)
+        for folder in (self.workspace.root, self.release):  # A new workspace refuses another's release.
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def trials(pages: Path, scratch: Path, kills: int, first_builds: int, seed: int = 0) -> Iterator[Trial]:
