@@ -1,6 +1,5 @@
 """A model's answer is one more piece of evidence: it shifts the local odds of each term, and replaces nothing."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +12,7 @@ from graphsvc.glossary.extraction.local import CONFIDENT, DOUBTFUL
 from graphsvc.glossary.extraction.mention import Mention, PageTerms
 from graphsvc.glossary.extraction.phrase import read_phrase
 from graphsvc.glossary.extraction.unit_names import TEACHING_UNITS
-from graphsvc.glossary.extraction.weights import logistic
+from graphsvc.glossary.extraction.weights import shifted
 from graphsvc.language.normalise import label_key, label_words
 
 _CONFIRMED = 3.5  # Added to the log-odds of a term that the model names.
@@ -74,7 +73,7 @@ def _reweighed(mention: Mention, claims: list[Claimed]) -> Mention:
             _overlaps(claim, mention) and holds(mention.text, claim.surface) and _prior(claim) > 0.02
             for claim in claims
         )
-        return replace(mention, confidence=_shifted(mention.confidence, _REPLACED if is_recut else _PASSED_OVER))
+        return replace(mention, confidence=shifted(mention.confidence, _REPLACED if is_recut else _PASSED_OVER))
     # The local level rests on the whole page and the model's on an excerpt, so it only settles a doubtful term's.
     if mention.confidence >= CONFIDENT:
         mention = replace(mention, parent=mention.parent or claim.parent)
@@ -82,7 +81,7 @@ def _reweighed(mention: Mention, claims: list[Claimed]) -> Mention:
     elif not mention.named_unit or claim.level < 2:
         parent = claim.parent or (mention.parent if claim.level >= mention.level else None)
         mention = replace(mention, level=claim.level, parent=parent)
-    return replace(mention, confidence=_shifted(max(mention.confidence, _prior(claim)), _CONFIRMED))
+    return replace(mention, confidence=shifted(max(mention.confidence, _prior(claim)), _CONFIRMED))
 
 
 def _additions(
@@ -100,7 +99,7 @@ def _additions(
             surface=claim.surface,
             level=claim.level,
             parent=claim.parent,
-            confidence=_shifted(_prior(claim), _CONFIRMED),
+            confidence=shifted(_prior(claim), _CONFIRMED),
             language=language,
             text=claim.surface,
             headings=(),
@@ -140,11 +139,6 @@ def _names(claim: Claimed, mention: Mention) -> bool:
 
 def _overlaps(claim: Claimed, mention: Mention) -> bool:
     return _names(claim, mention) or holds(claim.surface, mention.label) or holds(mention.surface, claim.label)
-
-
-def _shifted(confidence: float, shift: float) -> float:
-    confidence = min(max(confidence, 0.001), 0.999)
-    return round(logistic(math.log(confidence / (1 - confidence)) + shift), 3)
 
 
 @lru_cache(MEMO_SIZE)

@@ -81,9 +81,9 @@ def _parts(label: str) -> list[list[str]]:
 
 def _with_suspended(part: str, later: list[str]) -> str:
     """In "pre- and post-war art", the hyphen waits for "war art". An ordinal waits for its noun without one."""
-    ending = next((found[1] for other in later if (found := _HYPHENATED.match(other))), "")
-    waits = part.endswith("-") or bool(ORDINAL.fullmatch(part.rpartition(" ")[2]))
-    return part.rstrip("-") + (ending if waits else "")
+    if not part.endswith("-") and not ORDINAL.fullmatch(part.rpartition(" ")[2]):
+        return part
+    return part.rstrip("-") + next((found[1] for other in later if (found := _HYPHENATED.match(other))), "")
 
 
 def _completed(number: int, parts: list[list[str]]) -> str:

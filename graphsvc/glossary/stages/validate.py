@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from graphsvc.glossary.extraction.weights import shifted
 from graphsvc.glossary.judges.fields import ENTAILMENT, Verdict, entails, soundness
 from graphsvc.glossary.known import entries_named
 from graphsvc.glossary.model import Finding, Term
@@ -45,7 +46,7 @@ def run(work: Work) -> tuple[Outcome, list[Finding]]:
     for term in terms:
         confidence, verdict = confidences[term.label], verdicts.get(term.label)
         if verdict:
-            confidence = _shifted(confidence, _MODEL_ODDS * _lean(verdict))
+            confidence = shifted(confidence, _MODEL_ODDS * _lean(verdict), least=0.02)
         rule = _rule_finding(term, confidence, forbidden, settings.min_confidence * allowed.isdisjoint(term.keys))
         ballot = [rule, _web_finding(term, lookups.get(term.label)), *filter(None, [verdict])]
         votes.append(vote(term, ballot, settings))
@@ -146,8 +147,3 @@ def _lean(verdict: Finding) -> float:
     if verdict.passed is None:
         return verdict.confidence - _HESITANT
     return verdict.confidence if verdict.passed else -verdict.confidence
-
-
-def _shifted(chance: float, log_odds: float) -> float:
-    odds = min(max(chance, 0.02), 0.98) / (1 - min(max(chance, 0.02), 0.98)) * math.exp(log_odds)
-    return round(odds / (1 + odds), 3)
