@@ -242,6 +242,7 @@ def test_a_broken_off_crawl_resumes_without_fetching_a_page_twice(web, crawl, mo
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(Snapshots, "put", lambda self, body: 1 / 0 if body >= b"b" else put(self, body))
         crawl()
+    time.sleep(0.5)  # A request that was under way may reach the server after the crawl has ended.
     assert crawl().keys() == {"u.example/", "u.example/a", "u.example/b", "u.example/c"}
     assert places(web) == ["u.example/b", "u.example/c"]
 
