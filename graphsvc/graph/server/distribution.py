@@ -23,6 +23,11 @@ _JVM_FLAGS = (
     "-XX:+UseSerialGC",
     # The process then grows only as far as its transactions need.
     "-XX:MaxNewSize=256m",
+    # Thirty times Java's own. With those, its second compiler takes as much time as a first build's queries.
+    "-XX:Tier4InvocationThreshold=150000",
+    "-XX:Tier4MinInvocationThreshold=18000",
+    "-XX:Tier4CompileThreshold=450000",
+    "-XX:Tier4BackEdgeThreshold=1200000",
 )
 
 
