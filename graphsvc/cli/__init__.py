@@ -1,6 +1,5 @@
 """The `graphsvc` command. Each command parses its arguments, calls the library and prints."""
 
-import gc
 import logging
 import sys
 from importlib import import_module
@@ -11,6 +10,7 @@ import click
 from graphsvc.cli.options import workspace_option
 from graphsvc.cli.printing import standard_output
 from graphsvc.errors import GraphsvcError
+from graphsvc.system.collector import rare_collections
 
 # Command name to module. A module imports the library inside its commands, so that help is quick.
 _MODULES = {
@@ -97,7 +97,5 @@ def cli() -> None:
 
 
 def main() -> None:
-    # A run makes millions of small objects and hardly a cycle. By default, looking for cycles takes a fifth of it.
-    gc.set_threshold(100_000, 20, 20)
-    with standard_output():
+    with rare_collections(), standard_output():
         cli(prog_name="graphsvc")

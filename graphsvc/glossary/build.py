@@ -34,6 +34,7 @@ from graphsvc.publish.release import require_own_folder
 from graphsvc.publish.scheme import Doubt, Scheme, StageCount
 from graphsvc.sources.reading import read_sources
 from graphsvc.sources.snapshots import Snapshots
+from graphsvc.system.collector import rare_collections
 from graphsvc.system.files import file_sha256, require_writable
 from graphsvc.system.ids import content_id
 from graphsvc.system.progress import tracked
@@ -55,6 +56,7 @@ class Built:
     nodes_changed: int = 0
 
 
+@rare_collections()
 def build(
     sources: str | Path | Iterable[str | Path] = (),
     output: str | Path | None = None,
@@ -104,7 +106,7 @@ def build(
             graph = opening.result()
         migrate(workspace, graph)
         earlier = read_input(graph)
-        pages = ingest.with_earlier(pages, earlier, add=add or not sources)
+        pages, earlier = ingest.with_earlier(pages, earlier, add=add or not sources).packed(), earlier.packed()
         work = Work(workspace, stack.enter_context(_scratch(graph)) if dry else graph, gates, cache, model, offline)
         run = _Run(work, until, publishing, folder, allow_removals, {"extract": seconds})
         return run.build(pages, earlier, are_stored=not sources)
@@ -201,7 +203,7 @@ class _Run:
         log.warning("The graph was changed outside graphsvc: %s. Writing it afresh.", why.rstrip("."))
         terms.forget_digests(self.work.graph, STAGES)
         for name in STAGES[:-1]:
-            outcomes.forget_outcome(self.work.graph, name)
+            outcomes.take_outcomes(self.work.graph, name)
 
     def _go_back(self, earlier: Input, stored: dict[str, Outcome]) -> None:
         """After a refusal, the stages hold what they held before."""

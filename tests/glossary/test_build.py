@@ -1,7 +1,9 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -10,6 +12,7 @@ from graphsvc.glossary.build import build
 from graphsvc.glossary.lookup.status import status
 from graphsvc.glossary.published import check_graph, load_scheme
 from graphsvc.glossary.stages import STAGES
+from graphsvc.glossary.store import terms
 from graphsvc.graph.schema import glossary as schema
 from graphsvc.publish.invariants import check_export
 from tests.glossary.campus import NORTH, SOUTH, college, department, write_pages
@@ -103,6 +106,25 @@ def test_changed_pages_give_the_glossary_of_a_fresh_build_and_deprecate_what_wen
     back = build(write_pages(pages, SOUTH), workspace=workspace).scheme
     assert back.concepts == built.scheme.concepts
     assert {old.label.text for old in back.deprecated} == {"geology", "earth sciences"}
+
+
+def test_only_a_changed_institution_is_extracted_again(workspace, pages, tmp_path, monkeypatch):
+    build(write_pages(pages, {"north/app.html": "<script>start()</script>"}), workspace=workspace)
+    write_pages(pages, {"south/science.html": college("Natural Sciences", "Physics", "Geology")})
+    fresh = build(pages, workspace=tmp_path / "other")
+    monkeypatch.setattr(terms, "write_extracted", write := Mock(wraps=terms.write_extracted))
+    again = build(pages, workspace=workspace)
+    assert [call.args[1] for call in write.call_args_list] == ["south"]
+    assert again.counts[1].dropped == {"page: needs JavaScript": 1}
+    assert [replace(count, seconds=0) for count in again.counts] == [replace(c, seconds=0) for c in fresh.counts]
+
+
+def test_an_institution_that_a_broken_off_build_changed_is_extracted_again(workspace, built, pages, monkeypatch):
+    write_pages(pages, {"south/physics.html": department("Physics", {"Acoustics": [], "Optics": []})})
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(terms, "supersede_other_institutions", Mock(side_effect=KeyboardInterrupt))
+        build(pages, workspace=workspace)
+    assert build(write_pages(pages, SOUTH), workspace=workspace).scheme.concepts == built.scheme.concepts
 
 
 def test_one_university_more_takes_no_concept_away(workspace, tmp_path):

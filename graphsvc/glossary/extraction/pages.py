@@ -1,8 +1,6 @@
 """Extraction over many pages, on all cores or a cluster."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -13,6 +11,7 @@ from graphsvc.glossary.extraction.mention import PageTerms
 from graphsvc.sources.pages.page import Page, SetAside
 from graphsvc.sources.pages.segment import segment
 from graphsvc.sources.workers import map_chunks
+from graphsvc.system.collector import rare_collections
 
 if TYPE_CHECKING:
     from graphsvc.llm import Model
@@ -39,7 +38,7 @@ def extract_pages(
 
 def _each_page(finish: Callable[[Reading], Result], pages: list[Page | SetAside]) -> list[Result | SetAside]:
     results: list[Result | SetAside] = []
-    with _collector_paused():
+    with rare_collections():
         for page in pages:
             if isinstance(page, SetAside):
                 results.append(page)
@@ -47,15 +46,3 @@ def _each_page(finish: Callable[[Reading], Result], pages: list[Page | SetAside]
                 document = segment(page, unread_parts(page))
                 results.append(document if isinstance(document, SetAside) else finish(read_page(page, document)))
     return results
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A chunk makes many objects and no cycles. Searching them for cycles took a tenth of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

@@ -13,14 +13,21 @@ from graphsvc.glossary.model import Candidate
 from graphsvc.glossary.stages.page_cache import PageCache
 from graphsvc.glossary.stages.work import NothingFoundError, Work, named
 from graphsvc.glossary.store import terms as store
-from graphsvc.glossary.store.outcomes import Outcome
-from graphsvc.glossary.store.pages import StoredPage, read_institutions, read_pages
+from graphsvc.glossary.store.outcomes import Outcome, take_outcomes
+from graphsvc.glossary.store.pages import (
+    StoredPage,
+    read_institution_names,
+    read_institutions,
+    read_pages,
+    read_set_aside,
+)
 from graphsvc.glossary.units.campus import Unit, find_campus
 from graphsvc.graph.records import Node
 from graphsvc.graph.schema import glossary as schema
 from graphsvc.language.normalise import label_key
 from graphsvc.sources.pages.page import SetAside
 from graphsvc.system.ids import content_id
+from graphsvc.system.resources import product_digest
 
 SETTINGS = ()
 BESIDE = 6
@@ -30,25 +37,35 @@ _NAMES_A_UNIT = 0.9
 
 
 def run(work: Work) -> tuple[Outcome, list[Node]]:
-    institutions = read_institutions(work.graph)
+    """An institution whose pages are the same as last time is left as it is, unless a model reads them."""
+    graph = work.graph
+    institutions = read_institutions(graph)
+    earlier = take_outcomes(graph, "extract")
+    names, unread = read_institution_names(graph), read_set_aside(graph, "extract")
     counters: Counter[str] = Counter()
-    unread: list[SetAside] = []
     barren: Counter[str] = Counter()
-    names = []
+    nodes = []
     for institution in institutions:
-        site = _Site(institution, _Pages(work.pages, read_pages(work.graph, institution)))
-        work.changed += store.write_extracted(work.graph, institution, site.nodes())
-        counters += site.counters
-        barren.update(terms.language for terms in site.pages if not terms.mentions)
-        unread += site.pages.unread.values()
-        names += [schema.InstitutionName.node(institution, name=site.campus.name)] if site.campus.name else []
-    work.changed += store.supersede_other_institutions(work.graph, institutions)
+        pages, part = read_pages(graph, institution), f"extract:{institution}"
+        inputs = content_id(product_digest(), bool(work.model), [page.id for page in pages])
+        outcome = earlier.get(part)
+        if not outcome or outcome.inputs != inputs or work.model:
+            site = _Site(institution, _Pages(work.pages, pages))
+            work.changed += store.write_extracted(graph, institution, site.nodes())
+            outcome = Outcome(site.counters.pop("candidates"), counters=site.counters, inputs=inputs)
+            barren.update(terms.language for terms in site.pages if not terms.mentions)
+            unread = [*(page for page in unread if page.institution != institution), *site.pages.unread.values()]
+            names[institution] = site.campus.name
+        counters += Counter(outcome.counters) + Counter(candidates=outcome.kept)
+        nodes.append(outcome.node(part))
+        nodes += [schema.InstitutionName.node(institution, name=name)] if (name := names.get(institution)) else []
+    work.changed += store.supersede_other_institutions(graph, institutions)
     warn_of_languages(barren)
+    unread = [page for page in unread if page.institution in institutions]
     if not (candidates := counters.pop("candidates", 0)):
         raise NothingFoundError("no term", unread)
-    dropped = Counter(f"page: {page.reason}" for page in unread)
-    nodes = [*names, *(schema.SetAside.node(content_id("unread", page), page) for page in set(unread))]
-    return Outcome(candidates, dropped, counters, named(unread)), nodes
+    nodes += (schema.SetAside.node(content_id("unread", page), page) for page in set(unread))
+    return Outcome(candidates, Counter(f"page: {page.reason}" for page in unread), counters, named(unread)), nodes
 
 
 class _Pages:

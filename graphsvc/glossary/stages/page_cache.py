@@ -1,7 +1,7 @@
 """Extraction that reads each version of a page once."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -35,7 +35,7 @@ class PageCache:
     scheduler: str | None = None
     _run: str = field(default_factory=lambda: secrets.token_hex(4))
 
-    def fill(self, pages: Sequence[StoredPage]) -> None:
+    def fill(self, pages: Iterable[StoredPage]) -> None:
         cache = self._cache()
         for outdated in cache.path.parent.glob("results-*.sqlite"):
             if outdated != cache.path and outdated.stem != f"results-{product_digest()}":

@@ -67,5 +67,12 @@ def forget_outcome(graph: Graph, stage: str) -> None:
     graph.remove([graph.uid("Stage", stage)])
 
 
+def take_outcomes(graph: Graph, stage: str) -> dict[str, Outcome]:
+    """Forgets a stage's outcome and those of its parts, and gives them by name."""
+    taken = {row.pop("id"): Outcome(**row) for row in graph.stored(schema.Stage, stage)}
+    graph.remove(graph.uid("Stage", name) for name in taken)
+    return taken
+
+
 def _sorted(numbers: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted(numbers.items()))

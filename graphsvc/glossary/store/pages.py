@@ -1,13 +1,17 @@
 """The pages of a build. Their bodies are in the snapshots."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import orjson
+import zstandard
 
 from graphsvc.graph.records import Node
 from graphsvc.graph.schema import glossary as schema
 from graphsvc.graph.store import Graph
 from graphsvc.sources.pages.page import Page, SetAside
 from graphsvc.sources.snapshots import Snapshots
+from graphsvc.system.chunks import chunked
 from graphsvc.system.ids import content_id
 
 
@@ -31,10 +35,26 @@ class StoredPage:
         return Page(self.institution, self.file, self.url, snapshots.get(self.sha256), self.charset, self.fetched_at)
 
 
+class _PackedPages:
+    def __init__(self, pages: Sequence[StoredPage]) -> None:
+        self._count = len(pages)
+        self._parts = [zstandard.compress(orjson.dumps(part), 1) for part in chunked(pages, 1_000)]
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[StoredPage]:
+        return (StoredPage(**row) for part in self._parts for row in orjson.loads(zstandard.decompress(part)))
+
+
 @dataclass(frozen=True)
 class Input:
-    pages: Sequence[StoredPage] = ()  # By id.
+    pages: Sequence[StoredPage] | _PackedPages = ()  # By id.
     set_aside: Sequence[SetAside] = ()
+
+    def packed(self) -> "Input":
+        """In a tenth of the memory. A build keeps its pages to the end, in case it must start again or go back."""
+        return replace(self, pages=_PackedPages(list(self.pages)))
 
     def nodes(self) -> Iterator[Node]:
         for institution in sorted({page.institution for page in self.pages}):
