@@ -2,10 +2,10 @@
 
 import os
 import re
-from email.utils import mktime_tz, parsedate_tz
 from time import time
 
 from graphsvc.errors import ModelError
+from graphsvc.system.headers import retry_after
 
 _NO_SUCH_MODEL = re.compile(r"model.{0,80}(not found|not exist)|(invalid|unknown|not a valid) model|Provider NOT", re.I)
 _BAD_KEY = re.compile(r"api[ _-]?key|credentials", re.I)
@@ -76,10 +76,7 @@ def _retry_after(error: Exception, cause: str) -> float:
     """From the header, or from the body, as Gemini states it."""
     response = getattr(error, "response", None)
     headers = getattr(error, "litellm_response_headers", None) or getattr(response, "headers", {})
-    stated = str(headers.get("retry-after", ""))
-    if date := parsedate_tz(stated):
-        return mktime_tz(date) - time()
-    if re.fullmatch(r"\d+(\.\d+)?", stated):
-        return float(stated)
+    if stated := retry_after(str(headers.get("retry-after", "")), time()):
+        return stated
     delays = [60 * int(minutes or 0) + float(seconds) for minutes, seconds in _STATED_DELAY.findall(cause)]
     return max(delays, default=0)

@@ -15,11 +15,11 @@ from graphsvc.sources.addresses import Site
 from graphsvc.sources.authorities import look_up
 from graphsvc.sources.crawl import crawler
 from graphsvc.sources.crawl.network import is_public
-from graphsvc.sources.crawl.politeness import retry_after
 from graphsvc.sources.crawl.visits import Visits
 from graphsvc.sources.pages.page import SITE_DOWN, SetAside
 from graphsvc.sources.reading import read_sources
 from graphsvc.sources.snapshots import Snapshots
+from graphsvc.system.headers import retry_after
 from graphsvc.system.ids import content_id
 from graphsvc.system.workspace import Workspace
 

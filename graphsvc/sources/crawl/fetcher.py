@@ -8,11 +8,12 @@ from datetime import UTC, datetime
 
 from graphsvc.sources.addresses import Site, host_of, normal_url, origin_of
 from graphsvc.sources.crawl.network import AGENT, PRIVATE, Client, Network, NoAnswerError, Response
-from graphsvc.sources.crawl.politeness import TOO_MANY_REDIRECTS, Pace, Robots, retry_after
+from graphsvc.sources.crawl.politeness import TOO_MANY_REDIRECTS, Pace, Robots
 from graphsvc.sources.crawl.settings import CrawlSettings
 from graphsvc.sources.crawl.visits import Visit, Visits
 from graphsvc.sources.pages.bodies import BINARY, DAMAGED, MAX_PAGE_BYTES, UnusableError, charset_of, fault_of
 from graphsvc.sources.snapshots import Snapshots
+from graphsvc.system.headers import retry_after
 
 DAY = 86400
 MAX_REDIRECTS = 5

@@ -4,7 +4,6 @@ import asyncio
 import re
 import time
 from dataclasses import dataclass, field, replace
-from email.utils import mktime_tz, parsedate_tz
 
 from protego import Protego
 
@@ -66,11 +65,3 @@ class Pace:
 
     def pause(self, seconds: float) -> None:
         self.not_before = max(self.not_before, time.monotonic() + seconds)
-
-
-def retry_after(header: str, now: float) -> float:
-    """The seconds that a Retry-After header asks for, as a number or as a date."""
-    if header.strip().isdecimal():
-        return float(header)
-    date = parsedate_tz(header)
-    return max(0, mktime_tz(date) - now) if date and date[0] <= 9999 else 0
