@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graphsvc.language.matching.finder import Finder
-from graphsvc.language.matching.names import Matcher
+from graphsvc.language.matching.names import Matcher, key_of
+from graphsvc.language.matching.prominence import Prominence
 from graphsvc.language.matching.tagger import Tagger
 from graphsvc.language.vocabulary import Entry, Vocabulary
 from tests.embedding import embed_once
@@ -73,6 +74,10 @@ def test_a_name_is_found_in_its_variants_and_nowhere_else(name, text, found):
     assert [text[span.start : span.end] for span in spans] == ([found] if found else [])
 
 
+def test_an_endless_run_of_initials_is_not_one_word():
+    assert max(map(len, key_of("A." * 500))) <= 30
+
+
 def test_a_name_inside_a_longer_one_is_marked():
     found = Matcher(FIELDS).matches("organic chemistry, and chemistry")
     assert [(match.span.text, match.nested) for match in found] == [
@@ -132,6 +137,56 @@ def test_a_mention_in_passing_counts_less_in_a_long_text(tagger):
     body = "Leaves and roots of plants grow in sunlight. "
     short, long = (tags(tagger, body * n + "See also sociology.", threshold=0.001) for n in (3, 3000))
     assert long["sociology"].score < short["sociology"].score / 2
+
+
+LEAVES = "Light and leaves\nWe measure how leaves turn sunlight into sugar. "
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "It helps other fields, such as organic chemistry.",
+        "No knowledge of organic chemistry is needed.",
+        "It takes in soils, water, organic chemistry, and roots.",
+    ],
+)
+def test_a_name_in_an_aside_or_a_list_counts_less(aside):
+    tagger = Tagger(FIELDS, embed_once, embed_texts=lambda texts: embed_once([LEAVES] * len(texts)))
+    plain, passing = (tags(tagger, LEAVES + more, threshold=0.001) for more in ("We use organic chemistry.", aside))
+    assert passing["organic chemistry"].score < plain["organic chemistry"].score - 0.05
+
+
+@pytest.mark.parametrize(
+    ("text", "is_headline", "is_aside"),
+    [
+        ("Optics today\nA survey.", True, False),
+        ("A survey\nIt is short.\nKeywords: lenses, optics\nMore follows.", True, False),
+        ("A survey\nIt is short.\nlenses; optics; mirrors", True, False),
+        ("A survey\nIt is short; optics comes last. More follows.", False, False),
+        ("A survey\nSome fields (e.g. optics) gain.", False, True),
+        ("A survey\nSome tools (e.g. lenses) serve optics.", False, False),
+        ("A survey\nTools such as lenses help. Optics gains.", False, False),
+    ],
+)
+def test_titles_keywords_and_asides_end_where_they_should(text, is_headline, is_aside):
+    ((name, *_),) = Matcher([entry("optics")]).matches(text)
+    assert (Prominence(text).is_headline(name), Prominence(text).is_aside(name)) == (is_headline, is_aside)
+
+
+def test_a_word_is_no_tag_where_nothing_else_is_of_its_discipline(tagger):
+    text = "Good chemistry between the staff and their managers lowers inequality at work in society."
+    assert "chemistry" not in tags(tagger, text)
+
+
+def test_support_reaches_a_grandparent():
+    line = [entry("science"), entry("botany", "science"), entry("photosynthesis", "botany"), entry("law")]
+    found = tags(Tagger(Vocabulary(line), embed_once), "Photosynthesis in plants", threshold=0.01)
+    assert found["science"].words == ("Photosynthesis",)
+
+
+def test_concepts_that_are_each_other_s_parents_can_be_tagged():
+    ring = Vocabulary([entry("optics", "light"), entry("light", "optics")])
+    assert "optics" in tags(Tagger(ring, embed_once), "A course in optics")
 
 
 def test_a_text_s_tags_do_not_depend_on_the_others(tagger):

@@ -16,6 +16,7 @@ Kind = Literal["label", "synonym", "acronym", "translation"]
 
 # A line's end parts two words only before a capital, since wrapped text breaks its lines anywhere.
 _BREAK = re.compile(r"(?<!\b[A-Z])\.|[,;:!?()\[\]|•—。、]|\s[-–*]\s|\n\s*[\nA-Z]")
+_LONGEST_JOINED = 30  # Else a long run of initials would be keyed again at each letter.
 _SIGNS = re.compile(r"(?:\+\+?|#)(?!\w)")  # C++, C#, Na+
 _PLURAL_ACRONYM = re.compile(r"[A-Z][A-Z\d]+s")
 
@@ -77,7 +78,8 @@ def _keyed_words(text: str) -> list[Span]:
             word, end = word + signs[0], signs.end()
         key = _word_key(word)
         follows_prefix = words and words[-1].text in prefixes and len(gap) == 1 and gap in " -‐‑"
-        if (follows_prefix and key not in ("and", "or")) or (spelled and gap == "." and len(word) == 1):
+        continues = (follows_prefix and key not in ("and", "or")) or (spelled and gap == "." and len(word) == 1)
+        if continues and len(words[-1].text) < _LONGEST_JOINED:
             first = words.pop()
             key, start = word_key(first.text + key), first.start
         elif "&" in gap:

@@ -3,15 +3,17 @@
 import math
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
+from heapq import nlargest
 
 import numpy as np
 
-from graphsvc.language.analyser import is_stop_word, sentences, stem, stems, words
+from graphsvc.language.analyser import is_stop_word, stem, stems, words
 from graphsvc.language.embeddings import DIMENSIONS, Embed, Vectors, embed, unit
 from graphsvc.language.matching.names import Match, Matcher, Name, key_of
+from graphsvc.language.matching.prominence import Prominence
 from graphsvc.language.normalise import unqualified
 from graphsvc.language.placement.label_vectors import plain
 from graphsvc.language.vocabulary import Entry, Vocabulary
@@ -21,22 +23,35 @@ from graphsvc.system.resources import word_list
 BELIEVED = 0.5
 
 # Credits are on the scale of likeness. A concept is as likely right as wrong where the two add up to `_BAR`.
-_BAR = 0.685
-_SHARPNESS = 12
-_NAMED = 0.4  # By its label, or by any name of several words.
-_COMMON_WORD = 0.3  # A label of one word that is part of names in many disciplines.
-_ONE_WORD_SYNONYM = 0.25  # "Class" may mean social class.
-_GENERAL = 0.1  # "Analysis" stands in texts on anything, and "learning" in "machine learning".
-_WORDS_APART = 0.12  # One sentence has all the words of a name.
-_IN_TITLE = 0.08
-_BROADER = 0.2  # Times the chance that the text is about one of its children.
+_BAR = 0.8
+_SHARPNESS = 10
+_PHRASE = 0.68  # A name of several words.
+_WORD = 0.55  # A label of one word.
+_ONE_WORD_SYNONYM = 0.45  # "Class" may mean social class.
+_NESTED = 0.35  # "Learning" in "machine learning".
+_GENERAL = 0.2  # "Analysis" stands in texts on anything.
+_WORDS_APART = 0.08  # One sentence has all the words of a name.
+_HEADLINE = 0.12
+_ASIDE = -0.2
+_LISTED = -0.06
+_PIECE = -0.06
+_ABROAD = -0.2  # One word, of a discipline that the text is otherwise unlike.
+_REPEATED = 0.06  # For each e-fold of mentions.
+_LONG = -0.08  # For each e-fold by which the text is longer than an abstract.
+_BROADER = 0.34  # Times the chance that the text is about one of its children.
 _BREADTH = 0.05  # Added to that for each e-fold of children: a parent of many is a field, and of one an accident.
-_IN_PASSING = 0.05  # Taken off for each e-fold by which a long text names it less than once an abstract.
+_CROSS_LISTED = 0.6  # What a child counts that has its home under another parent.
+_AGREEMENT = 0.25  # Times how much nearer it is to another named concept than `_USUAL_NEARNESS`.
+_USUAL_NEARNESS = 0.6
 
-_MANY_DISCIPLINES = 6
 _ABSTRACT_LENGTH = 2_000
-_TITLE_LENGTH = 250
-_GIST_WORDS = 64  # They tell the subject as well as the whole text does, in a third of the time.
+_GIST_WORDS = 64
+_OPENING_WORDS = 60
+_OPENING = 0.6  # Its weight beside the gist. It has the title and the phrases, which the gist has lost.
+_ABOVE, _BELOW = 0.3, 0.5  # The weights of a concept's parents and children, beside its label.
+_GENERATIONS = 2  # Of broader concepts.
+_MOST_PEERS = 50
+_NEGLIGIBLE = 0.02
 _NEAREST = 30
 _MOST_WORDS = 5
 _CHUNK = 128
@@ -70,31 +85,24 @@ class Tagger:
         self._parents = [[self._rows[parent.id] for parent in vocabulary.parents(entry)] for entry in vocabulary]
         children = Counter(parent for parents in self._parents for parent in parents)
         self._broader = {row: _BROADER + _BREADTH * math.log(min(count, 150)) for row, count in children.items()}
-        self._tops = np.array([self._rows[(entry, *vocabulary.ancestors(entry))[-1].id] for entry in vocabulary])
-        homes = {
-            (word, self._tops[self._rows[names[0].entry.id]])
-            for key, names in self._matcher.names.items()
-            for word in key
-        }
-        self._widespread = {
-            word for word, count in Counter(word for word, _ in homes).items() if count >= _MANY_DISCIPLINES
-        }
+        self._disciplines: dict[int, frozenset[int]] = {}
         labels = embed_labels([plain(entry.label) for entry in vocabulary])
         above, below = np.zeros_like(labels), np.zeros_like(labels)
         for row, parents in enumerate(self._parents):
             for parent in parents:
                 above[row] += labels[parent]
                 below[parent] += labels[row]
-        self._vectors = unit(labels + (unit(above) + unit(below)) / 2)  # Its place gives a label its sense.
+        self._vectors = unit(labels + _ABOVE * unit(above) + _BELOW * unit(below))  # Its place gives a label its sense.
 
     def tag(
         self, texts: Sequence[str], threshold: float = BELIEVED, limit: int | None = None, explain: bool = True
     ) -> Iterator[list[Tag]]:
         """For each text the concepts that reach the threshold, the surest first. `explain` finds words for all."""
-        for part in chunked((unicodedata.normalize("NFC", text) for text in texts), _CHUNK):
+        for part in chunked((unicodedata.normalize("NFC", text).strip() for text in texts), _CHUNK):
             matches = list(map(self._matcher.matches, part))
             gists = list(map(_gist, part, matches))
-            vectors = self._embed([" ".join(gist) for gist in gists])
+            openings = self._embed([" ".join(text.split(None, _OPENING_WORDS)[:_OPENING_WORDS]) for text in part])
+            vectors = unit(self._embed([" ".join(gist) for gist in gists]) + _OPENING * openings)
             for text, found, gist, likeness in zip(part, matches, gists, vectors @ self._vectors.T, strict=True):
                 tags = self._tags(text, found, likeness.round(4)) if len(likeness) and (gist or found) else []
                 chosen = [tag for tag in tags if tag.score >= threshold and tag.score][:limit]
@@ -106,75 +114,131 @@ class Tagger:
         crowd = max(float(np.sort(likeness[nearest])[-10:].mean()), 0.4)
         likeness = likeness - (crowd - 0.5) / 2
 
-        def chance(row: int) -> float:
-            return 1 / (1 + math.exp(-_SHARPNESS * (float(likeness[row]) + supports[row].credit - _BAR)))
+        def chance(row: int, credit: float) -> float:
+            return 1 / (1 + math.exp(-_SHARPNESS * (float(likeness[row]) + credit - _BAR)))
 
-        title = end if 0 < (end := text.strip().find("\n")) <= _TITLE_LENGTH else 0
-        supports = dict(self._worded(text.strip(), title, nearest))
-        supports |= self._named(text, title, matches, likeness, nearest)
-        narrower = defaultdict(list)
-        for row, support in supports.items():
-            for parent in self._parents[row]:
-                narrower[parent].append((chance(row), support.words))
-        for row, children in narrower.items():
-            own = supports.setdefault(row, _Support(0, []))
-            supports[row] = _Support(
-                own.credit + self._broader[row] * (1 - math.prod(1 - sure for sure, _ in children)),
-                own.words + [word for sure, said in sorted(children, reverse=True) if sure > 0.2 for word in said],
-            )
+        prominence = Prominence(text)
+        named = self._named(text, matches, prominence, likeness, nearest)
+        chances = ((row, chance(row, own.credit)) for row, own in named.items())
+        peers = dict(nlargest(_MOST_PEERS, chances, key=lambda peer: peer[1]))
+        worded = dict(self._worded(prominence, nearest))
+        supports = own = worded | _joined(named, self._agreement(list(named), peers))
+        for _ in range(_GENERATIONS):
+            broader = self._through_children(supports, chance)
+            supports = _joined(own, broader, self._agreement([row for row in broader if row not in named], peers))
         entries = self.vocabulary.entries
-        ranked = sorted(((round(chance(row), 3), row) for row in supports), key=lambda one: (-one[0], one[1]))
-        return [Tag(entries[row], score, _distinct(supports[row].words)) for score, row in ranked]
+        ranked = sorted((-round(chance(row, support.credit), 3), row) for row, support in supports.items())
+        return [Tag(entries[row], -score, _distinct(supports[row].words)) for score, row in ranked]
 
     def _named(
-        self, text: str, title: int, matches: list[Match], likeness: Vectors, nearest: list[int]
+        self, text: str, matches: list[Match], prominence: Prominence, likeness: Vectors, nearest: list[int]
     ) -> dict[int, _Support]:
         """Of the senses of a name, only the one that fits best."""
-        uses = defaultdict(list)
+        entries, uses = self.vocabulary.entries, defaultdict(list)
+        weights = np.exp(_SHARPNESS * likeness[nearest]).tolist()
+        like = [(row, _label_key(entries[row].label), self._tops(row)) for row in nearest]
+
+        @cache
+        def at_home(row: int, word: str) -> float | None:
+            """How much of what the text is like, apart from that word, lies in this concept's disciplines."""
+            tops, shares = self._tops(row), defaultdict[bool, float](float)
+            for (other, key, theirs), weight in zip(like, weights, strict=True):
+                if other != row and word not in key:
+                    shares[not tops.isdisjoint(theirs)] += weight
+            has_a_place = self._parents[row] or row in self._broader
+            return shares[True] / sum(shares.values()) if shares and has_a_place else None
+
         for match in matches:
-            senses = [(self._credit(name, match, likeness, nearest), self._rows[name.entry.id]) for name in match.names]
-            credit, row = max(senses, key=lambda sense: sense[0] + likeness[sense[1]])
-            uses[row].append((credit + _IN_TITLE * (match.span.start < title), match.span.text))
-        abstracts = len(text) / _ABSTRACT_LENGTH
+            senses = {self._rows[name.entry.id]: name for name in match.names}
+            credits = {row: _credit(name, match, prominence, partial(at_home, row)) for row, name in senses.items()}
+            row = max(credits, key=lambda row: credits[row] + likeness[row])
+            uses[row].append((credits[row], match.span.text))
+        length = _LONG * math.log(max(len(text) / _ABSTRACT_LENGTH, 1))
         return {
-            row: _Support(max(own)[0] - _IN_PASSING * max(math.log(abstracts / len(own)), 0), [said for _, said in own])
+            row: _Support(max(own)[0] + _REPEATED * math.log(len(own)) + length, [said for _, said in own])
             for row, own in uses.items()
         }
 
-    def _credit(self, name: Name, match: Match, likeness: Vectors, nearest: list[int]) -> float:
-        if len(key := key_of(match.span.text)) > 1:
-            return _NAMED
-        if match.nested or key[0] in word_list("gates/general"):
-            return _GENERAL
-        if name.text == unqualified(name.text) and name.text not in name.entry.homonyms:
-            if name.text != name.entry.label and name.kind != "translation":
-                return _ONE_WORD_SYNONYM
-            return _COMMON_WORD if key[0] in self._widespread else _NAMED
-        if not name.entry.parent_id:
-            return _ONE_WORD_SYNONYM
-        # A word with several senses: how much of what else the text is like lies in this sense's discipline?
-        others = [row for row in nearest if key[0] not in key_of(self.vocabulary.entries[row].label)]
-        weights = np.exp(_SHARPNESS * likeness[others])
-        at_home = self._tops[others] == self._tops[self._rows[name.entry.id]]
-        return _NAMED * float(weights[at_home].sum() / weights.sum()) if others else _ONE_WORD_SYNONYM
-
-    def _worded(self, text: str, title: int, rows: list[int]) -> Iterator[tuple[int, _Support]]:
+    def _worded(self, prominence: Prominence, rows: list[int]) -> Iterator[tuple[int, _Support]]:
         """The nearest concepts have credit where a sentence has their words, as "organic and inorganic chemistry"."""
-        parts = [text[:title], *sentences(text[title:])]
+        parts = [prominence.title, *(sentence.text for sentence in prominence.sentences)]
         spelled = [{stem(word): word for word in words(part)} for part in parts]
         in_text = set[str]().union(*spelled)
         for row in rows:
             names = [name for name in _stemmed_names(self.vocabulary.entries[row].names) if in_text.issuperset(name)]
             uses = ((n, name) for n, own in enumerate(spelled) for name in names if all(one in own for one in name))
             place, name = next(uses, (0, ()))
-            credit = _WORDS_APART + _IN_TITLE * (place == 0) if name else 0
+            credit = _WORDS_APART + _HEADLINE * (place == 0) if name else 0
             yield row, _Support(credit, [" … ".join(spelled[place][one] for one in name)] if name else [])
+
+    def _through_children(
+        self, supports: dict[int, _Support], chance: Callable[[int, float], float]
+    ) -> dict[int, _Support]:
+        narrower = defaultdict(list)
+        for row, support in supports.items():
+            if (sure := chance(row, support.credit)) >= _NEGLIGIBLE:
+                for place, parent in enumerate(self._parents[row]):
+                    narrower[parent].append((sure * (_CROSS_LISTED if place else 1), support.words[:_MOST_WORDS]))
+        return {
+            row: _Support(
+                self._broader[row] * (1 - math.prod(1 - sure for sure, _ in children)),
+                [word for sure, said in sorted(children, reverse=True) if sure > 0.2 for word in said],
+            )
+            for row, children in narrower.items()
+        }
+
+    def _agreement(self, rows: list[int], peers: dict[int, float]) -> dict[int, _Support]:
+        """A text's subjects are akin. `peers` are the concepts that it names, each with its chance."""
+        others = np.array(rows)[:, None] != np.array(list(peers))
+        nearness = self._vectors[rows] @ self._vectors[list(peers)].T * list(peers.values()) * others
+        best = nearness.max(axis=1, initial=0).round(4).tolist()
+        return {
+            row: _Support(_AGREEMENT * (near - _USUAL_NEARNESS), [])
+            for row, near in zip(rows, best, strict=True)
+            if near
+        }
+
+    def _tops(self, row: int) -> frozenset[int]:
+        """The top concepts above it, through cross-listings too."""
+        if row not in self._disciplines:
+            line = [row]
+            for step in line:
+                line += [parent for parent in self._parents[step] if parent not in line]
+            self._disciplines[row] = frozenset([step for step in line if not self._parents[step]] or line)
+        return self._disciplines[row]
 
     def _explained(self, tag: Tag, gist: list[str]) -> Tag:
         """A concept that the text only resembles rests on the words that are most like it."""
         likeness = np.reshape([_word_vector(word) for word in gist], (-1, DIMENSIONS))
         best = np.argsort(-(likeness @ self._vectors[self._rows[tag.entry.id]]), kind="stable")[:2]
         return Tag(tag.entry, tag.score, tuple(gist[place] for place in sorted(best)))
+
+
+def _credit(name: Name, match: Match, prominence: Prominence, at_home: Callable[[str], float | None]) -> float:
+    span, is_headline = match.span, prominence.is_headline(match.span)
+    place = _HEADLINE if is_headline else _ASIDE * prominence.is_aside(span) + _LISTED * prominence.is_listed(span)
+    if len(key := key_of(span.text)) > 1:
+        return _PHRASE + place
+    if key[0] in word_list("gates/general"):
+        return _GENERAL + place
+    home = at_home(key[0])
+    abroad = 0 if is_headline or home is None else _ABROAD * max(1 - 2 * home, 0)
+    if match.nested:
+        return _NESTED + place + abroad
+    place += _PIECE * prominence.is_piece(span)
+    if name.text != unqualified(name.text) or name.text in name.entry.homonyms:  # The word has other senses.
+        return place + (_ONE_WORD_SYNONYM if home is None else _WORD * home)
+    is_label = name.text == name.entry.label or name.kind == "translation"
+    return place + abroad + (_WORD if is_label else _ONE_WORD_SYNONYM)
+
+
+def _joined(first: dict[int, _Support], *others: dict[int, _Support]) -> dict[int, _Support]:
+    joined = dict(first)
+    for other in others:
+        for row, more in other.items():
+            own = joined.get(row)
+            joined[row] = _Support(own.credit + more.credit, own.words + more.words) if own else more
+    return joined
 
 
 def _gist(text: str, matches: list[Match]) -> list[str]:
@@ -190,6 +254,9 @@ def _distinct(said: list[str]) -> tuple[str, ...]:
     for text in said:
         first.setdefault(text.lower(), " ".join(text.split()))
     return tuple(first.values())[:_MOST_WORDS]
+
+
+_label_key = lru_cache(2**16)(key_of)
 
 
 @lru_cache(2**16)
