@@ -51,6 +51,19 @@ def pool(*labels, **options):
         ("nineteenth-century fiction", "19th century fiction", "equivalent word"),
         ("β-blockers", "beta blockers", "equivalent word"),
         ("renal failure", "kidney failure", "equivalent word"),
+        ("14C dating", "carbon-14 dating", "equivalent word"),
+        ("ZnO nanowires", "zinc oxide nanowires", "equivalent word"),
+        ("SiC fibers", "silicon carbide fibers", "equivalent word"),
+        ("Zr alloys", "zirconium alloys", "equivalent word"),
+        ("seismic risk evaluation", "seismic risk assessment", "equivalent word"),
+        ("ecological tourism", "ecotourism", "compound"),
+        ("deep vein thromboses", "deep vein thrombosis", "inflection"),
+        ("lamellae", "lamella", "inflection"),
+        ("Surgery, Hand and Wrist", "hand and wrist surgery", "word order"),
+        ("diseases of the ear and nose", "ear and nose diseases", "word order"),
+        ("herpesvirus type 6", "type 6 herpesvirus", "word order"),
+        ("textile printer operators", "textile printing operators", "derivation"),
+        ("SANRS", "small-angle neutron resonance scanning", "acronym"),
         ("life cycle assessment (LCA)", "life cycle assessment", "bracketed acronym"),
         ("LCA (life cycle assessment)", "life cycle assessment", "bracketed acronym"),
         ("three-dimensional (3D) printing", "three-dimensional printing", "bracketed acronym"),
@@ -96,6 +109,9 @@ def test_an_explained_difference_merges(label, other, rule):
         ("linear filters", "line filters"),
         ("work-family conflict", "family-work conflict"),
         ("design research", "design-based research"),
+        ("high input low output farming", "low input high output farming"),
+        ("3C screens", "carbon 3 screens"),
+        ("mobile base", "MBASE"),
     ],
 )
 def test_labels_that_only_look_alike_are_neither_merged_nor_doubted(label, other):
@@ -124,6 +140,12 @@ def test_labels_that_only_look_alike_are_neither_merged_nor_doubted(label, other
         ("German history", "history of German", "same words"),
         ("sociology of medicine", "sociology in medicine", "same words"),
         ("control system design", "system control design", "same words"),
+        ("sound design", "acoustic design", "near synonym"),
+        ("labor on film", "film labor", "same words"),
+        ("informing theory", "information theory", "shared stem"),
+        ("SORS", "soil radar survey", "acronym"),
+        ("planing machines", "planning machines", "similar spelling"),
+        ("Chlamydia pneumoniae", "Chlamydia pneumonia", "shared stem"),
         ("heat treatment", "thermal therapy", "equivalent word"),
         ("hplc", "high-performance liquid chromatography", "acronym"),
     ],
@@ -158,7 +180,7 @@ def test_an_inverted_label_is_found_in_a_vocabulary_and_names_no_pool():
     assert pools.merges == (Merge("Printing, 3D", "additive manufacturing", "known synonym", 0.9),)
 
 
-@pytest.mark.parametrize("labels", [("birds", "ornithology"), ("folding", "protein folding")])
+@pytest.mark.parametrize("labels", [("birds", "ornithology"), ("evolution", "evolutionary biology"), ("folding", "protein folding")])
 def test_the_backbone_joins_no_science_with_its_object_and_no_word_with_one_of_its_senses(labels):
     pools = pool(*labels, vocabularies=[backbone()])
     assert (pools.merges, [doubt.rule for doubt in pools.doubts]) == ((), ["known synonym"])
@@ -171,6 +193,20 @@ def test_a_lower_least_confidence_merges_doubts():
 def test_a_slip_joins_the_word_that_other_labels_use_and_never_names_it():
     pools = pool("soil chemstry", "soil chemistry", "food chemistry", "clay chemistry")
     assert pools.merges == (Merge("soil chemstry", "soil chemistry", "typing error", 0.85),)
+
+
+def test_a_known_word_is_no_slip():
+    assert pool("grain founding", "grain funding", "art funding", "war funding").merges == ()
+
+
+def test_a_vocabularys_acronym_goes_only_to_a_synonym_that_spells_it():
+    entry = Entry("1", "natural language processing", alt_labels=("NLP", "language technology"))
+    assert pool("NLP", "language technology", vocabularies=[Vocabulary([entry])]).merges == ()
+
+
+def test_a_label_with_another_acronym_gives_way():
+    pools = pool("TDR", "time domain reflectometry", "tidal dam research (TIDAR)")
+    assert pools.canonical["TDR"] == "time domain reflectometry"
 
 
 def test_the_canonical_label_has_most_support_then_is_shortest_then_first():

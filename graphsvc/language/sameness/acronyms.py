@@ -12,12 +12,15 @@ from math import prod
 from graphsvc.language.sameness.blocking import MAX_WORDS
 from graphsvc.language.sameness.forms import DOUBT_CONFIDENCE, MERGE_CONFIDENCE, Form, Link, squeezed
 from graphsvc.language.sameness.initials import acronyms_in, may_be_acronym, spelled_acronyms
-from graphsvc.language.sameness.synonyms import ACRONYM, Name
+from graphsvc.language.sameness.synonyms import ACRONYM, PREFERRED, Name
 
 Words = tuple[str, ...]
 Frame = tuple[Words, Words]  # The words before and after an acronym: none, for a bare one.
 
 _DEFINED = 200.0
+_TAKEN = 0.1
+_IRREGULAR = 0.1
+_FEW_WORDS = 0.4
 _MOST_FROM_CONTEXT = 20.0
 _ENOUGH_CASES = 10
 _BARE: Frame = ((), ())
@@ -45,9 +48,13 @@ def find_definitions(forms: Sequence[Form], names: Mapping[str, list[Name]]) -> 
             listed[name.concept].add(text)
             acronyms_of[name.concept.replace(" ", "")].add(text)
             in_capitals.add(text)
-    for text, name in named:
-        if name.kind != ACRONYM and name.concept in listed:
-            acronyms_of[text] |= listed[name.concept]
+    for form in forms:
+        for name in names.get(form.key, ()):
+            if name.kind != ACRONYM and (own := listed.get(name.concept)):
+                # A synonym has an acronym only if it spells it: NLP is not "language technology".
+                starts = {letters[: size + 1] for letters in own for size in range(len(letters))}
+                spelled = own if name.kind == PREFERRED else own & spelled_acronyms(form.words, starts).keys()
+                acronyms_of[squeezed(form.label)] |= spelled
     return Definitions(dict(acronyms_of), set().union(*acronyms_of.values()), in_capitals)
 
 
@@ -61,6 +68,7 @@ class _Acronym:
     expansions: dict[str, float] = field(default_factory=dict)
     defined: set[str] = field(default_factory=set)  # The expansions that a definition confirms.
     in_context: set[str] = field(default_factory=set)  # Those that a shared context does.
+    irregular: set[str] = field(default_factory=set)  # Those of few words, whose initials alone do not spell it.
     by_chance: float = 1.0  # How many labels would fit its letters by chance.
 
 
@@ -96,8 +104,11 @@ def _acronyms(forms: Sequence[Form], definitions: Definitions) -> Iterator[_Acro
             yield _Acronym(form.key, "".join(words), _BARE, True, not form.label.islower())
         for place, word in enumerate(words):
             if place in places or (word in definitions.acronyms and may_be_acronym(word)):
-                in_capitals = (place in places and not form.label.islower()) or word in definitions.in_capitals
-                yield _Acronym(form.key, word, (words[:place], words[place + 1 :]), place in places, in_capitals)
+                in_capitals = place in places and not form.label.islower()
+                # A key takes a last S for a plural's.
+                has_s = word not in definitions.acronyms and f"{word.upper()}S" in form.label
+                frame = words[:place], words[place + 1 :]
+                yield _Acronym(form.key, word + "s" * has_s, frame, place in places, in_capitals)
 
 
 def _find_expansions(acronyms: list[_Acronym], forms: Sequence[Form], definitions: Definitions) -> None:
@@ -116,8 +127,13 @@ def _find_expansions(acronyms: list[_Acronym], forms: Sequence[Form], definition
                 for acronym in sought[frame].get(letters, ()):
                     if letters in defined:
                         acronym.defined.add(form.key)
+                        acronym.in_capitals |= letters in definitions.in_capitals
                     if letters in defined or (acronym.looks_like_one and _is_spelled_out(letters, words)):
-                        acronym.expansions[form.key] = likelihood
+                        # A label that has another acronym, or is only one sense of its words, is an unlikely one.
+                        is_taken = (defined and letters not in defined) or form.qualifier
+                        acronym.expansions[form.key] = likelihood * (_TAKEN if is_taken else 1)
+                        if likelihood < _IRREGULAR * _FEW_WORDS ** (len(words) - 2):
+                            acronym.irregular.add(form.key)
     _estimate_chance(acronyms, forms, lengths)
 
 
@@ -217,6 +233,6 @@ def _ceiling(acronym: _Acronym, key: str) -> float:
     if key not in acronym.in_context:
         if len(acronym.letters) == 2 and acronym.frame == _BARE and key not in acronym.defined:
             return 0.5
-        if not acronym.in_capitals:
+        if not acronym.in_capitals or key in acronym.irregular:
             return 0.75
     return 0.95

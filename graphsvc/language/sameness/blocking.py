@@ -8,7 +8,7 @@ from jellyfish import metaphone
 
 from graphsvc.language.analyser import without_joining_words
 from graphsvc.language.sameness.forms import Form
-from graphsvc.language.sameness.readings import reading, root
+from graphsvc.language.sameness.readings import contracted, reading, root
 from graphsvc.system.resources import word_list
 
 MAX_WORDS = 12  # Longer labels are compared only as wholes.
@@ -36,6 +36,7 @@ def _blocks(form: Form) -> set[str]:
     words = form.plain
     blocks = {"".join(form.words).removesuffix("s"), "".join(words).removesuffix("s")}
     if len(words) > 1:
+        blocks.update(text.removesuffix("s") for text in contracted(words))
         read = reading(form).words
         roots = [root(word) for word in without_joining_words(read)]
         blocks.add(" ".join(sorted(roots)))

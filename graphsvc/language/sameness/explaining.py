@@ -6,20 +6,26 @@ from collections.abc import Mapping, Sequence
 from rapidfuzz.distance import OSA, JaroWinkler, Prefix
 
 from graphsvc.language.analyser import is_joining_word
+from graphsvc.language.normalise import word_pairs
 from graphsvc.language.sameness.blocking import MAX_WORDS
 from graphsvc.language.sameness.forms import Form
-from graphsvc.language.sameness.marks import PLURAL
-from graphsvc.language.sameness.readings import Reading, equivalents, is_adjective, reading, root
+from graphsvc.language.sameness.initials import in_capitals
+from graphsvc.language.sameness.marks import PLURAL, backbone_words
+from graphsvc.language.sameness.readings import Reading, contracted, equivalents, is_adjective, reading, root, turned_whole
 from graphsvc.system.resources import word_list
 
 Explanation = tuple[str, float]  # A rule and the confidence in it.
 Words = tuple[str, ...]
 
 _SAME_WORDS, _SHARED_STEM = ("same words", 0.4), ("shared stem", 0.25)
+_NEAR_SYNONYM = ("near synonym", 0.75)
 _SIMILAR = 0.9
+_ONE_SYLLABLE = re.compile(r"[^aeiou]*[aeiou][^aeiou](ing|ed|er)")
+_CLASSICAL_PLURALS = (("ae", "a"), ("oses", "osis"), ("iases", "iasis"), ("yses", "ysis"), ("mata", "ma"), ("ices", "ex"))
 _DOUBLED = re.compile(r"([^\W\d])\1")
 _OPTIONAL_E = re.compile(r"(?<=[aou])e(?=..)|e(?=ing$|able$|ment$)")
 _ACTIVITY = re.compile(r"(ion|ing|ment|sis|ics|ance|graphy|control)$")
+_TAKES_ONE = re.compile(r"(ence|ity|access|attitude|effect|impact|research|response|right|study|tax)$")
 _ADJECTIVE = re.compile(r".{3,}(al|ic|ive|ar|ous|ed|ent|ant|less)$")
 # Each: the endings of one word and those of another, which say the same when the rest is equal.
 _MODIFIERS = (
@@ -29,7 +35,8 @@ _MODIFIERS = (
     ("ular", "le"),
 )
 _ACTIVITIES = (("ing", "ion|ation|ment|ement"),)
-_DISCIPLINE = re.compile(r"(ics|logy|phy|nomy|history|science|religion|theory)$")
+_AGENTS = (("ing", "er|or|ive"), ("ion", "ive"))  # Only within a longer label: a printing operator is no printer.
+_DISCIPLINE = re.compile(r"(ics|logy|phy|nomy|history|science|religion|theory|computation)$")
 _KINDRED = [("|e|ed|er|or|ing|ion|ation|al|ic|ics|ical|ism|y|ry|ity|ivity|ance|ence|ant|ent|ive",) * 2]
 
 
@@ -38,9 +45,14 @@ def explain(one: Form, other: Form, uses: Mapping[str, int]) -> Explanation | No
     found = _explain_wording(one, other, uses)
     if found and one.qualifier != other.qualifier:
         return ("qualifier", 0.7) if one.words == other.words else None
-    if found and one.mark != other.mark:
+    if found and one.mark != other.mark and not (_spells_out(one, other) or _spells_out(other, one)):
         return "own plural" if PLURAL in (one.mark, other.mark) else "capitals", min(found[1], 0.5)
     return found
+
+
+def _spells_out(form: Form, other: Form) -> bool:
+    """Whether it has in full a formula that the other has in symbols."""
+    return not form.mark and other.mark in word_pairs("labels/formulas") and other.mark.lower() not in form.words
 
 
 def _explain_wording(one: Form, other: Form, uses: Mapping[str, int]) -> Explanation | None:
@@ -52,6 +64,11 @@ def _explain_wording(one: Form, other: Form, uses: Mapping[str, int]) -> Explana
         return "spacing", 0.97
     if "".join(one.plain) == "".join(other.plain):
         return "equivalent word", 0.9
+    for form, rival in ((one, other), (other, one)):
+        if "".join(form.plain) in contracted(rival.plain) and not in_capitals(form.label):
+            return "compound", 0.85
+        if form.plain == turned_whole(rival):
+            return "word order", 0.85
     readings = reading(one), reading(other)
     found = [
         _explain_reading(*readings),
@@ -84,13 +101,16 @@ def _explain_reading(one: Reading, other: Reading) -> Explanation | None:
         # Philosophy of education is not philosophy in education, nor the history of English English history.
         is_sure = turns == {"in", "for"} or not turns.isdisjoint(("", ","))
         is_sure &= words[0] != others[0] or not is_adjective(words[0])
+        # Resistance to drugs is drug resistance, but history on film is not film history.
+        is_sure &= turns.isdisjoint(("to", "on")) or bool(_ACTIVITY.search(words[-1]) or _TAKES_ONE.search(words[-1]))
         found.append(("word order", 0.85) if is_sure else _SAME_WORDS)
     elif len(turns) > 1:
         found.append(("word order", 0.9))
+    is_long = len(words) > 2 + ("and" in words)
     for place, (word, rival) in enumerate(zip(words, others, strict=True)):
         if word != rival:
             is_head = words[place + 1 : place + 2] in ((), ("and",))
-            found.append(_explain_kinship(word, rival, is_head=is_head, is_turned=is_turned))
+            found.append(_explain_kinship(word, rival, is_head=is_head, is_turned=is_turned, is_long=is_long))
     if None in found:
         return None
     if set(words).isdisjoint(others):
@@ -103,18 +123,29 @@ def _explain_order(one: Reading, other: Reading) -> Explanation | None:
     words = one.words + other.words
     if one.words[-1] in word_list("labels/directed-heads") or any(map(is_joining_word, words)):
         return None
+    if not _is_one_move(*([root(word) for word in read.words] for read in (one, other))):
+        return None
     modifiers = one.words[:-1] + other.words[:-1]
     is_free = len(one.words) > 3 or one.has_pair or other.has_pair or "," in (one.turned_at, other.turned_at)
     return ("word order", 0.85) if is_free or any(map(_ADJECTIVE.match, modifiers)) else _SAME_WORDS
 
 
-def _explain_kinship(word: str, other: str, *, is_head: bool, is_turned: bool) -> Explanation | None:
+def _is_one_move(words: list[str], others: list[str]) -> bool:
+    """One run of words moves. In "single input multiple output", two words may not change places across a third."""
+    moved = [place for place, word in enumerate(words) if word != others[place]]
+    run, rival = (own[moved[0] : moved[-1] + 1] for own in (words, others))
+    return any(run[cut:] + run[:cut] == rival for cut in range(1, len(run)))
+
+
+def _explain_kinship(word: str, other: str, *, is_head: bool, is_turned: bool, is_long: bool) -> Explanation | None:
     same = equivalents(heads=is_head)
     if same.get(word, word) == same.get(other, other):
+        if not is_long and {word, other} & word_list("labels/near-synonyms"):
+            return _NEAR_SYNONYM
         rule = "equivalent word"
     elif {word, other} & word_list("labels/false-friends"):
         return None
-    elif _differ_by(word, other, _ACTIVITIES + (() if is_head else _MODIFIERS), 5):
+    elif _differ_by(word, other, _ACTIVITIES if is_head else _MODIFIERS + (_ACTIVITIES + _AGENTS) * is_long, 5):
         rule = "derivation"
     else:
         return _SHARED_STEM if _differ_by(word, other, _KINDRED, 4) else None
@@ -140,6 +171,9 @@ def _explain_word(words: Words, others: Words, place: int, uses: Mapping[str, in
     # Keys leave -ics alone. After three letters an s makes another word: new media, news media.
     if in_phrase and len(short) > 3 and long == f"{short}s" and long not in word_list("labels/not-plurals"):
         return "inflection", 0.9
+    # After a genus, -iae names a species: Klebsiella pneumoniae causes Klebsiella pneumonia.
+    if (_is_plural_of(short, long) or _is_plural_of(long, short)) and not (in_phrase and long.endswith("iae")):
+        return "inflection", 0.9
     if JaroWinkler.similarity(short, long) < _SIMILAR - 0.05 * in_phrase:
         return None
     if _respelled(short, long, in_phrase):
@@ -147,15 +181,24 @@ def _explain_word(words: Words, others: Words, place: int, uses: Mapping[str, in
     if len(short) > 5 and mistyped(short, long):
         rare, usual = sorted((uses[short], uses[long]))
         # A word alone may just be rare: reptation is not reputation.
-        is_slip = in_phrase and rare == 1 and usual >= 3 and len(short) >= 7
+        is_slip = in_phrase and rare == 1 and usual >= 3 and len(short) >= 7 and not {short, long} <= backbone_words()
         return ("typing error", 0.85) if is_slip else ("similar spelling", 0.5)
     return None
+
+
+def _is_plural_of(word: str, other: str) -> bool:
+    """In Latin or Greek, and in the spelling of keys, which have lost a last s."""
+    return len(other) > 5 and any(
+        other.endswith(singular) and word == other.removesuffix(singular) + plural.removesuffix("s")
+        for plural, singular in _CLASSICAL_PLURALS
+    )
 
 
 def _respelled(short: str, long: str, in_phrase: bool) -> bool:
     """A doubled letter, or an e that may go unwritten. Short words that differ so are often two: diner, dinner."""
     length = len(short) + 2 * in_phrase
-    is_doubled = _DOUBLED.sub(r"\1", short) == _DOUBLED.sub(r"\1", long)
+    # After one syllable, a doubled letter tells another verb: planing, planning.
+    is_doubled = _DOUBLED.sub(r"\1", short) == _DOUBLED.sub(r"\1", long) and not _ONE_SYLLABLE.fullmatch(short)
     return (length >= 8 and is_doubled) or (length >= 7 and _OPTIONAL_E.sub("", long) == short)
 
 

@@ -14,6 +14,9 @@ _BRACKETS = re.compile(r"\(([^()]+)(?:\)|$)")
 _UNIT_NAME = re.compile(r"(the )?(department|dept|(graduate )?school|college|facult|fakult|fachbereich)|.* department$")
 _PLURAL_ACRONYM = re.compile(r"(?<=[A-Z]{3})s\b")
 _NUMBERED = re.compile(r"\b(type|class|phase|stage|grade|part|level|war) i\b")
+# A formula, an isotope (14C, U-235), or a symbol that is not an English word or a common short form.
+_SYMBOL = re.compile(r"\b(?=\d{0,3}[A-Z](?![a-z]{2}))(\d{0,3})([A-Z][A-Za-z0-9]{0,6}?)(?:-(\d{1,3}))?\b")
+_ALSO_WORDS = re.compile(r"A[mst]|Be|Co|Es|Fr|H[eo]|I[nr]|La|No|P[ao]|Re|.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +50,8 @@ def form_of(label: str) -> Form:
         name_key = label_key(name)
     words = tuple(name_key.split()) or (label_key(label),)
     plain, mark = _plain_words(words, name_key), mark_of(singular_acronyms(name.strip()))
+    if (spelled := _SYMBOL.sub(_chemical_name, name)) != name:
+        plain = _plain_words(tuple(label_key(spelled).split()), label_key(spelled))
     return Form(term_key(label), label, words, plain, singular_acronyms(acronym), expansion, qualifier, mark)
 
 
@@ -91,6 +96,18 @@ def _abbreviates(short: str, name: str) -> bool:
 def _in_order(letters: str, text: str) -> bool:
     remaining = iter(text)
     return all(letter in remaining for letter in letters if not letter.isdigit())  # P2P
+
+
+def _chemical_name(found: re.Match[str]) -> str:
+    before, symbol, after = found.groups("")
+    elements = word_pairs("labels/elements")
+    if symbol not in elements:
+        return found[0] if before or after else word_pairs("labels/formulas").get(symbol, symbol)
+    if mass := before or after:
+        number = list(elements).index(symbol) + 1
+        is_isotope = 2 * number - 3 <= int(mass) <= 2.7 * number + 1 and not (before and after)
+        return f"{elements[symbol]} {mass}" if is_isotope else found[0]
+    return symbol if _ALSO_WORDS.fullmatch(symbol) else elements[symbol]
 
 
 def _plain_words(words: tuple[str, ...], text: str) -> tuple[str, ...]:

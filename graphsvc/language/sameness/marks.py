@@ -4,10 +4,10 @@ import re
 from functools import cache, lru_cache
 
 from graphsvc.language.analyser import is_joining_word
-from graphsvc.language.normalise import fold, label_key
+from graphsvc.language.normalise import fold, label_key, word_pairs
 from graphsvc.language.sameness.initials import is_speakable
 from graphsvc.language.vocabulary import backbone
-from graphsvc.system.resources import word_lines, word_list
+from graphsvc.system.resources import word_list
 
 PLURAL = "plural"
 
@@ -40,27 +40,22 @@ def _is_telling(word: str, *, alone: bool) -> bool:
     lower = word.lower()
     if is_joining_word(lower):
         return False
-    if word.title() in _elements() and len(word) == 2:
+    if word.title() in word_pairs("labels/elements") and len(word) == 2:
         return word.isupper()  # CO, Co
     if not word.isupper():
-        is_formula = all(symbol in _elements() for symbol in re.findall("[A-Z][a-z]*", word))
+        is_formula = all(symbol in word_pairs("labels/elements") for symbol in re.findall("[A-Z][a-z]*", word))
         return is_formula and is_speakable(lower)
     # A longer word, or a college's name, is more likely a heading in capitals: MUSIC, DATA, LAW.
     if len(word) > 3:
-        return len(word) == 4 and lower in _common_words() and lower not in word_list("labels/plain-words")
+        return len(word) == 4 and lower in backbone_words() and lower not in word_list("labels/plain-words")
     entries = backbone().find(word)
     if any(entry.level == 0 and entry.label == lower for entry in entries):
         return False
-    return lower in _common_words() or (alone and not entries and is_speakable(lower))
+    return lower in backbone_words() or (alone and not entries and is_speakable(lower))
 
 
 @cache
-def _elements() -> frozenset[str]:
-    return frozenset(" ".join(word_lines("labels/elements")).split())
-
-
-@cache
-def _common_words() -> frozenset[str]:
-    """The short words that the backbone writes in lower case."""
+def backbone_words() -> frozenset[str]:
+    """Those that it writes in lower case."""
     text = " ".join(f"{entry.label} {entry.definition}" for entry in backbone())
-    return frozenset(re.findall(r"\b[a-z]{2,4}\b", text))
+    return frozenset(re.findall(r"\b[a-z]{2,}\b", text))

@@ -1,14 +1,18 @@
 """A label read as a head with its modifiers, whatever the order in which it is written."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
+from graphsvc.language.normalise import word_pairs
 from graphsvc.language.sameness.forms import Form, form_of
 from graphsvc.system.resources import word_lines, word_list
 
 Words = tuple[str, ...]
 
 _PREPOSITIONS = frozenset({"of", "in", "for", "to", "on"})
+_TURN = re.compile(r", | of (?:the )?", re.IGNORECASE)
+_CLASSES = frozenset({"type", "class", "stage", "grade", "group"})
 _ROOT = 4
 
 
@@ -24,6 +28,8 @@ def reading(form: Form) -> Reading:
     words, turned_at = form.plain, ""
     if (label := uninverted(form)) != form.label:
         words, turned_at = form_of(label).plain, ","
+    elif len(words) > 2 and words[-2] in _CLASSES and (words[-1].isdigit() or len(words[-1]) == 1):
+        words, turned_at = words[-2:] + words[:-2], ","  # Diabetes type 2
     if len(links := [word for word in words[1:-1] if word in _PREPOSITIONS]) == 1 and "and" not in words:
         place = words.index(turned_at := links[0], 1)
         words = words[place + 1 :] + words[:place]
@@ -34,11 +40,27 @@ def reading(form: Form) -> Reading:
     return Reading(tuple(word for word in words if word != "the") or words, turned_at, "-" in form.label)
 
 
+def turned_whole(form: Form) -> Words:
+    """Another way to read a label with "and", which only a second label can confirm.
+
+    "Cancer of the head and neck" and "cancer, head and neck" as: head, and, neck, cancer.
+    """
+    head, *rest = _TURN.split(form.label) if "and" in form.words else ("",)
+    return form_of(f"{rest[0]} {head}").plain if len(rest) == 1 and "and" not in form_of(head).words else ()
+
+
 def uninverted(form: Form) -> str:
     """Makes "Acute Myeloid Leukemia" of "Leukemia, Myeloid, Acute". Commas in a list are left alone."""
     if ", " not in form.label or "(" in form.label or "and" in form.words or "or" in form.words:
         return form.label
     return " ".join(reversed(form.label.split(", ")))
+
+
+def contracted(words: Words) -> set[str]:
+    """Squeezed, with one word cut to its combining form: "biological control" as "biocontrol"."""
+    forms = word_pairs("labels/combining-forms")
+    places = (place for place, word in enumerate(words[:-1]) if word in forms and len(words[place + 1]) > 3)
+    return {"".join((*words[:place], forms[words[place]], *words[place + 1 :])) for place in places}
 
 
 def root(word: str) -> str:

@@ -15,8 +15,7 @@ from graphsvc.language.vocabulary import Entry, Vocabulary, backbone
 PREFERRED, SYNONYM, TRANSLATION, ACRONYM = "preferred", "known synonym", "translation", "acronym"
 _LOOSE = 0.4  # For a name that may be only a related concept's, as a keyword is.
 _OF_A_TOPIC = 0.75  # Two names for one line of research may be two things: FPGAs, FPGA design.
-_PLURAL_OR_NAME = re.compile(r"(\w+[^\Wsiu]s|\b[A-Z][a-z]+)$")
-_FIELD = re.compile(r"(logy|nomy|ics|istry|study|science|research|engineering|history|medicine)$")
+_FIELD = re.compile(r"(logy|nomy|graphy|ics|ry|any|therapy|study|science|research|engineering|medicine)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,5 +93,4 @@ def _same_only_as_fields(name: str, other: str) -> bool:
     words, others = sorted((label_key(name).split(), label_key(other).split()), key=len)
     if len(words) == 1 and words[0] in others:
         return True
-    things = [text for text in (name, other) if not _FIELD.search(label_key(text))]
-    return len(things) == 1 and (words == others[:-1] or bool(_PLURAL_OR_NAME.search(things[0])))
+    return bool(_FIELD.search(label_key(name))) != bool(_FIELD.search(label_key(other)))
