@@ -1,7 +1,10 @@
+import numpy as np
 import pytest
 
 from graphsvc.errors import InputError
+from graphsvc.language.embeddings import nearest, unit
 from graphsvc.language.placement import Placer
+from graphsvc.language.placement.atlas import atlas
 from graphsvc.language.placement.bridge import parts
 from graphsvc.language.placement.overlap import Overlap
 from graphsvc.language.vocabulary import Entry, Vocabulary
@@ -116,3 +119,15 @@ def test_a_broad_heading_draws_the_departments_that_it_covers():
 def test_words_that_only_start_alike_are_not_shared():
     overlap = Overlap([Entry("a", "Microelectronics"), Entry("b", "Microeconomic theory")])
     assert overlap.features("applied microeconomics").any(axis=0).tolist() == [False, True]
+
+
+def test_many_labels_find_their_look_alikes_without_all_meeting():
+    random = np.random.default_rng(0)
+    vectors = np.repeat(atlas().vectors[:9000:3], 2, axis=0)
+    vectors[:2400] = vectors[0]  # A crowd around one entry.
+    vectors = unit(vectors + random.normal(0, 0.015, vectors.shape).astype(np.float32))
+    rows, likeness = atlas().neighbourhoods(vectors).among_themselves(3, 0.8)
+    exact = nearest(vectors, vectors, 3)[0]
+    assert (rows[2400:, :2] == exact[2400:, :2]).mean() > 0.99
+    assert (likeness[:2400] >= 0.8).all()
+    assert all(len(set(own)) == 3 for own in rows[:2400].tolist())

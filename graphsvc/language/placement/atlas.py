@@ -1,7 +1,7 @@
 """The backbone as a map: where a label lies among its fields, and which departments a context points to."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -22,6 +22,9 @@ from graphsvc.system.ids import content_id
 Rows = NDArray[np.intp]
 
 NEIGHBOURS = 40
+_ALL_MEET = 5000
+_SHARED = 12
+_CROWD = 1000
 _SHARPNESS = 14
 _MAP_SAMPLE = 20  # One entry in so many is enough to fit the map between the two models.
 _MAP_RIDGE = 0.1
@@ -38,6 +41,38 @@ class Neighbourhoods:
 
     def __getitem__(self, part: slice | Rows) -> "Neighbourhoods":
         return Neighbourhoods(self.vectors[part], self.rows[part], self.likeness[part])
+
+    def among_themselves(self, count: int, least: float) -> tuple[Rows, Vectors]:
+        """As `nearest` of the vectors among themselves, in linear time. Rows less alike than `least` may be missing.
+
+        Of many labels, only those meet that have one of their nearest entries in common.
+        """
+        size = len(self.vectors)
+        if size <= _ALL_MEET:
+            return nearest(self.vectors, self.vectors, count)
+        rows, likeness = np.zeros((size, count), np.intp), np.full((size, count), -1, np.float32)
+        for cell in self._cells():
+            scores = (self.vectors[cell] @ self.vectors[cell].T).round(4)
+            better = np.flatnonzero(((scores >= least) & (scores > likeness[cell, -1:])).any(axis=1))
+            own, scores = cell[better], scores[better]
+            known = np.searchsorted(cell, rows[own]).clip(max=len(cell) - 1)
+            line, rank = np.nonzero((cell[known] == rows[own]) & (likeness[own] > -1))
+            scores[line, known[line, rank]] = -1
+            both = np.hstack([likeness[own], scores])
+            best = np.argpartition(-both, count - 1, axis=1)[:, :count]
+            best = np.take_along_axis(best, np.argsort(-np.take_along_axis(both, best, 1), axis=1, kind="stable"), 1)
+            rows[own] = np.take_along_axis(np.hstack([rows[own], np.broadcast_to(cell, scores.shape)]), best, 1)
+            likeness[own] = np.take_along_axis(both, best, 1)
+        return rows, likeness
+
+    def _cells(self) -> Iterator[Rows]:
+        """The labels near each entry. A crowd is cut into runs that overlap, in the order of their nearest entries."""
+        order = np.lexsort(self.rows[:, _SHARED - 1 :: -1].T)
+        entries = self.rows[order, :_SHARED].ravel()
+        places = np.argsort(entries, kind="stable")
+        for cell in np.split(order[places // _SHARED], np.flatnonzero(np.diff(entries[places])) + 1):
+            for start in range(0, max(len(cell) - _CROWD // 2, 1), _CROWD // 2):
+                yield np.sort(cell[start : start + _CROWD])
 
 
 class Atlas:

@@ -28,13 +28,18 @@ def is_cut_short(word: str) -> bool:
     """A strange word that only starts a known one, as an abbreviation does."""
     if not word.isalpha() or not word.islower() or len(word) >= _LONG_WORD or word_key(word) in _dictionary():
         return False
-    return any(known.startswith(word) and len(known) > len(word) + 1 for known in _dictionary())
+    return word in _starts()
 
 
 @cache
 def _dictionary() -> frozenset[str]:
     text = " ".join(part for entry in backbone() for part in (entry.label, *entry.alt_labels, entry.definition))
     return frozenset(map(word_key, {*re.findall("[a-z]+", text.lower()), *whole_words()}))
+
+
+@cache
+def _starts() -> frozenset[str]:
+    return frozenset(word[:size] for word in _dictionary() for size in range(1, min(len(word) - 1, _LONG_WORD)))
 
 
 @cache
