@@ -180,7 +180,9 @@ def test_an_inverted_label_is_found_in_a_vocabulary_and_names_no_pool():
     assert pools.merges == (Merge("Printing, 3D", "additive manufacturing", "known synonym", 0.9),)
 
 
-@pytest.mark.parametrize("labels", [("birds", "ornithology"), ("evolution", "evolutionary biology"), ("folding", "protein folding")])
+@pytest.mark.parametrize(
+    "labels", [("birds", "ornithology"), ("evolution", "evolutionary biology"), ("folding", "protein folding")]
+)
 def test_the_backbone_joins_no_science_with_its_object_and_no_word_with_one_of_its_senses(labels):
     pools = pool(*labels, vocabularies=[backbone()])
     assert (pools.merges, [doubt.rule for doubt in pools.doubts]) == ((), ["known synonym"])

@@ -11,7 +11,15 @@ from graphsvc.language.sameness.blocking import MAX_WORDS
 from graphsvc.language.sameness.forms import Form
 from graphsvc.language.sameness.initials import in_capitals
 from graphsvc.language.sameness.marks import PLURAL, backbone_words
-from graphsvc.language.sameness.readings import Reading, contracted, equivalents, is_adjective, reading, root, turned_whole
+from graphsvc.language.sameness.readings import (
+    Reading,
+    contracted,
+    equivalents,
+    is_adjective,
+    reading,
+    root,
+    turned_whole,
+)
 from graphsvc.system.resources import word_list
 
 Explanation = tuple[str, float]  # A rule and the confidence in it.
@@ -21,7 +29,14 @@ _SAME_WORDS, _SHARED_STEM = ("same words", 0.4), ("shared stem", 0.25)
 _NEAR_SYNONYM = ("near synonym", 0.75)
 _SIMILAR = 0.9
 _ONE_SYLLABLE = re.compile(r"[^aeiou]*[aeiou][^aeiou](ing|ed|er)")
-_CLASSICAL_PLURALS = (("ae", "a"), ("oses", "osis"), ("iases", "iasis"), ("yses", "ysis"), ("mata", "ma"), ("ices", "ex"))
+_CLASSICAL_PLURALS = (
+    ("ae", "a"),
+    ("oses", "osis"),
+    ("iases", "iasis"),
+    ("yses", "ysis"),
+    ("mata", "ma"),
+    ("ices", "ex"),
+)
 _DOUBLED = re.compile(r"([^\W\d])\1")
 _OPTIONAL_E = re.compile(r"(?<=[aou])e(?=..)|e(?=ing$|able$|ment$)")
 _ACTIVITY = re.compile(r"(ion|ing|ment|sis|ics|ance|graphy|control)$")
