@@ -12,7 +12,8 @@ from graphsvc.language.matching.names import key_of
 from graphsvc.publish.formats.triples import expand
 from graphsvc.publish.scheme import LEVEL_NAMES, Concept
 from graphsvc.service.concepts import concept_page
-from graphsvc.service.vocabulary import Public, Published, json_response
+from graphsvc.service.live import Live
+from graphsvc.service.vocabulary import Public, Published, json_response, published
 from graphsvc.system.files import parse_json
 from graphsvc.system.validation import validated
 
@@ -46,14 +47,15 @@ class Asked(BaseModel):
 
 @router.get("")
 @router.get("/")
-def manifest_or_answers(request: Request, glossary: Public, queries: str | None = None) -> Response:
+def manifest_or_answers(request: Request, live: Live, queries: str | None = None) -> Response:
+    glossary = published(live)  # As a dependency it would cost a second change of threads.
     return _manifest(request, glossary) if queries is None else _answers(queries, glossary)
 
 
 @router.post("")
 @router.post("/")
-def answers(request: Request, glossary: Public, queries: Annotated[str | None, Form()] = None) -> Response:
-    return manifest_or_answers(request, glossary, queries or request.query_params.get("queries"))
+def answers(request: Request, live: Live, queries: Annotated[str | None, Form()] = None) -> Response:
+    return manifest_or_answers(request, live, queries or request.query_params.get("queries"))
 
 
 @router.get("/suggest/entity")

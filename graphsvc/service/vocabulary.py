@@ -72,11 +72,11 @@ class Published:
         return merged
 
 
-def _published(live: Live) -> Published:
+def published(live: Live) -> Published:
     return live.current().derived(Published)
 
 
-Public = Annotated[Published, Depends(_published)]
+Public = Annotated[Published, Depends(published)]
 
 
 def negotiated(accept: str | None, offered: Sequence[str]) -> str:

@@ -1,12 +1,17 @@
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from graphsvc.language.embeddings import embed, nearest
 from graphsvc.language.matching.finder import Finder
 from graphsvc.language.matching.names import Matcher, key_of
 from graphsvc.language.matching.prominence import Prominence
 from graphsvc.language.matching.tagger import Tagger
-from graphsvc.language.vocabulary import Entry, Vocabulary
+from graphsvc.language.matching.vector_index import VectorIndex
+from graphsvc.language.vocabulary import Entry, Vocabulary, backbone
 from tests.embedding import embed_once
 
 
@@ -219,3 +224,11 @@ def test_a_search_that_words_answer_needs_no_model():
     finder = Finder(FIELDS, lambda _: pytest.fail("The labels were embedded."))
     assert [found.entry.label for found in finder.find("chemistry", 5)] == ["chemistry", "organic chemistry"]
     assert finder.find("sociolgy", 5)[0].entry.label == "sociology"
+
+
+def test_the_index_of_meanings_gives_each_thread_what_a_full_search_would():
+    labels = embed_once([one.label for one in backbone().entries[::20]])
+    texts = ["heart disease", "how stars are born", "teaching children to read", "old coins"] * 5
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(partial(VectorIndex(labels).nearest, count=3), texts))
+    assert [[row for row, _ in own] for own in found] == nearest(embed(texts), labels, 3)[0].tolist()

@@ -16,7 +16,8 @@ from graphsvc.language.sameness.initials import in_capitals
 from graphsvc.language.vocabulary import Entry, Vocabulary
 
 if TYPE_CHECKING:
-    from graphsvc.language.embeddings import Embed, Vectors
+    from graphsvc.language.embeddings import Embed
+    from graphsvc.language.matching.vector_index import VectorIndex
 
 How = Literal["label", "synonym", "acronym", "translation", "spelling", "words", "meaning"]
 
@@ -102,20 +103,18 @@ class Finder:
         return [other for other, distance, _ in near if distance == near[0][1]]
 
     def _by_meaning(self, text: str, limit: int) -> Iterator[Found]:
-        from graphsvc.language.embeddings import embed, nearest
-
-        rows, likeness = nearest(embed([text], threads=1), self._vectors, limit)
-        for row, like in zip(rows[0].tolist(), likeness[0].tolist(), strict=True):
+        for row, like in self._meanings.nearest(text, limit):
             if like >= _LEAST_LIKENESS:
                 entry = self.vocabulary.entries[row]
                 yield Found(entry, entry.label, "meaning", round(0.9 * like, 2))
 
     @cached_property
-    def _vectors(self) -> "Vectors":
+    def _meanings(self) -> "VectorIndex":
+        from graphsvc.language.matching.vector_index import VectorIndex
         from graphsvc.language.placement.label_vectors import plain
 
         assert self._embed
-        return self._embed([plain(entry.label) for entry in self.vocabulary])
+        return VectorIndex(self._embed([plain(entry.label) for entry in self.vocabulary]))
 
     @cached_property
     def _by_initials(self) -> dict[str, list[Entry]]:
