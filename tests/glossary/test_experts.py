@@ -101,3 +101,11 @@ def test_compare_takes_institutions_and_units_and_goes_by_concept(campuses, cli)
         graphsvc.compare("Computer Science", "south.edu")
     with pytest.raises(InputError, match=r"Did you mean 'north.edu'"):
         graphsvc.compare("nort.edu", "south.edu")
+
+
+def test_compare_takes_a_part_of_a_name_or_its_initials_if_only_one_fits(campuses):
+    found = graphsvc.compare("north", "south / CS")
+    assert (found.first.id, found.second.institution) == ("north.edu", "south.edu")
+    assert found.second.name == "Department of Computer Science"
+    with pytest.raises(InputError, match="Name one"):
+        graphsvc.compare("north", "CS")

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from graphsvc.glossary.build import build
 from graphsvc.glossary.lookup.catalogue import search
 from graphsvc.graph.cypher.saved import saved_queries
@@ -9,6 +11,21 @@ from tests.glossary.test_build import EXAMPLES
 def test_tree_shows_the_part_under_a_concept(built, cli):
     assert cli("tree", "Machine Learning").stdout == "machine learning\n  federated learning\n"
     assert cli("tree", "--depth", 1).stdout.startswith("computing  [inferred]\nengineering\n")
+
+
+@pytest.mark.parametrize("command", ["tree", "why", "experts"])
+def test_every_lookup_takes_any_name_of_a_concept(built, cli, command):
+    cli("decide", "alias", "machine learning", "automatic induction")
+    by_label = cli(command, "machine learning").stdout
+    assert "machine learning" in by_label
+    for name in ("Automatic Inductions", "machine-learning", search("machine learning")[0].id):
+        assert cli(command, name).stdout == by_label
+
+
+def test_a_term_that_is_held_back_is_said_to_be_so_and_its_initials_do_not_find_it(built, cli):
+    cli("decide", "reject", "federated learning")
+    assert "'federated learning' is not published" in cli("tree", "federated learning").stderr
+    assert "federated learning" not in [hit.label for hit in search("FL")]
 
 
 def test_why_tells_pages_gates_parent_merges_and_decisions(built, cli):

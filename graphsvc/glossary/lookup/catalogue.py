@@ -11,6 +11,7 @@ from graphsvc.glossary.store import lookups
 from graphsvc.graph.store import Graph
 from graphsvc.graph.tags import Listed, listed_concepts
 from graphsvc.language.matching.finder import Finder, How
+from graphsvc.language.matching.names import key_of
 from graphsvc.language.vocabulary import Entry, Vocabulary
 from graphsvc.system.workspace import Workspace
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from graphsvc.language.matching.tagger import Tagger
 
 MAX_SEARCH_LENGTH = 1_000
+_SUGGESTED = 3
 _UNPUBLISHED = 0.05  # What a term loses in rank that is not in the glossary.
 
 
@@ -56,7 +58,7 @@ class Catalogue:
     def search(self, text: str, limit: int = 10, by_meaning: bool = True) -> list[Hit]:
         if len(text) > MAX_SEARCH_LENGTH:
             raise InputError(f"A search may have {MAX_SEARCH_LENGTH:,} characters. For a whole text, use `tag`.")
-        found = [*self.finder.find(text, limit, by_meaning), *self._unpublished.find(text, limit)]
+        found = [*self.finder.find(text, limit, by_meaning), *self._unpublished.find(text, limit, guess=False)]
         hits = []
         for entry, matched, by, score in found:
             concept, parent = self._concepts[entry.id], self.vocabulary.get(entry.parent_id)
@@ -66,22 +68,36 @@ class Catalogue:
         hits.sort(key=lambda hit: _UNPUBLISHED * (hit.status != "published") - hit.score)
         return hits[:limit]
 
-    def concept(self, name: str) -> Entry:
-        """The published concept with this id, IRI, label, synonym or acronym."""
+    def senses(self, name: str) -> list[Entry]:
+        """The published concepts with this id, IRI, label, synonym or acronym. A label outranks the other names."""
         if entry := self.vocabulary.get(name.strip()[-16:]):
-            return entry
-        named = self.finder.matcher.named(name)
-        entries = [one.entry for one in named if one.entry.label.casefold() == name.strip().casefold()]
-        entries = entries or [one.entry for one in named]
-        if len(entries) > 1:
-            raise InputError(f"'{name}' has several senses. Name one: {', '.join(repr(e.label) for e in entries)}.")
-        if not entries:
-            raise InputError(f"No published concept is named '{name}'.{self.suggestion(name, by_meaning=True)}")
-        return entries[0]
+            return [entry]
+        folded = name.strip().casefold()
+        if labelled := [entry for entry in self.vocabulary if entry.label.casefold() == folded]:
+            return labelled
+        names = self.finder.matcher.named(name)
+        plain = [one for one in names if one.kind == "label" and key_of(one.text) == key_of(name)]
+        return [one.entry for one in plain or names]
 
-    def suggestion(self, name: str, by_meaning: bool = False) -> str:
-        hits = ", ".join(f"'{hit.label}'" for hit in self.search(name[:MAX_SEARCH_LENGTH], 3, by_meaning))
-        return f" The nearest: {hits}." if hits else ""
+    def concepts(self, name: str) -> list[Entry]:
+        """As `senses`, but at least one."""
+        if found := self.senses(name):
+            return found
+        if held := self._unpublished.matcher.named(name):
+            problem = f"'{held[0].entry.label}' is not published, and `graphsvc why` tells the reason."
+        else:
+            problem = f"No published concept is named '{name}'."
+        nearest = self.finder.find(name[:MAX_SEARCH_LENGTH], _SUGGESTED)
+        raise InputError(problem + _nearest(one.entry.label for one in nearest))
+
+    def concept(self, name: str) -> Entry:
+        if len(found := self.concepts(name)) > 1:
+            raise InputError(f"'{name}' has several senses. Name one: {', '.join(repr(e.label) for e in found)}.")
+        return found[0]
+
+    def suggestion(self, name: str) -> str:
+        """By words alone, and of held-back terms too."""
+        return _nearest(hit.label for hit in self.search(name[:MAX_SEARCH_LENGTH], _SUGGESTED, by_meaning=False))
 
     @cached_property
     def _unpublished(self) -> Finder:
@@ -91,6 +107,11 @@ class Catalogue:
         from graphsvc.language.embeddings import cached_embedding
 
         return cached_embedding(self._cache)(labels)
+
+
+def _nearest(labels: Iterable[str]) -> str:
+    listed = ", ".join(f"'{label}'" for label in labels)
+    return f" The nearest: {listed}." if listed else ""
 
 
 def search(text: str, *, limit: int = 10, workspace: Folder = None) -> list[Hit]:

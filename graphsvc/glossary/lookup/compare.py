@@ -10,6 +10,7 @@ from graphsvc.glossary.lookup.catalogue import read_catalogue
 from graphsvc.glossary.store import lookups
 from graphsvc.glossary.store.lookups import StoredUnit
 from graphsvc.graph.store import Graph, Record
+from graphsvc.language.analyser import without_joining_words, words
 from graphsvc.language.normalise import label_key
 from graphsvc.language.vocabulary import Entry, Vocabulary
 from graphsvc.system.names import did_you_mean
@@ -93,6 +94,12 @@ def _party(name: str, names: dict[str, str], units: dict[str, StoredUnit]) -> Pa
         [party for party in every if party.id in names and wanted in map(label_key, (party.id, party.name))],
         [party for party in every if party.id in units and wanted in map(label_key, within(party, party.name))],
         [p for p in every if p.id in units and wanted in map(label_key, within(p, units[p.id].label))],
+        [p for p in every if p.id in names and _has_words(f"{p.id} {p.name}", name)],
+        [
+            p
+            for p in every
+            if p.id in units and any(_has_words(text, name) for text in within(p, _with_initials(p.name)))
+        ],
     )
     found = next(filter(None, readings), [])
     if not found:
@@ -107,6 +114,17 @@ def _party(name: str, names: dict[str, str], units: dict[str, StoredUnit]) -> Pa
         )
         raise InputError(f"{len(found)} have the name '{name}'. Name one: {', '.join(shown[:_NAMESAKES_SHOWN])}.")
     return found[0]
+
+
+def _has_words(text: str, part: str) -> bool:
+    return set() < set(without_joining_words(words(part))) <= set(words(text))
+
+
+def _with_initials(name: str) -> str:
+    """Of the whole name, and of what follows "Department of"."""
+    forms = (name, name.partition(" of ")[2])
+    initials = ("".join(word[0] for word in without_joining_words(words(form))) for form in forms)
+    return " ".join([name, *(letters for letters in initials if len(letters) > 1)])
 
 
 def _studied(graph: Graph, party: Party, units: dict[str, StoredUnit]) -> list[Record]:

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from graphsvc.errors import InputError
 from graphsvc.glossary.access import reading
+from graphsvc.glossary.lookup.catalogue import read_catalogue
 from graphsvc.glossary.store import lookups
-from graphsvc.language.normalise import label_key, unqualified
-from graphsvc.system.names import did_you_mean
 from graphsvc.system.workspace import Workspace
 
 
@@ -27,9 +25,10 @@ class Branch:
 def tree(
     root: str | None = None, *, depth: int | None = None, workspace: Workspace | Path | str | None = None
 ) -> list[Branch]:
-    """Each concept before its children, siblings by label. `root` is a label or id; `depth` counts the levels shown."""
+    """Each concept before its children, siblings by label. `root` is a name or id; `depth` counts the levels shown."""
     with reading(workspace) as graph:
         branches = [Branch(*row) for row in lookups.branches(graph)]
+        roots = {entry.id for entry in read_catalogue(graph, workspace).concepts(root)} if root else None
     branches.sort(key=lambda branch: (branch.label.casefold(), branch.id))
     children = defaultdict(list)
     for branch in branches:
@@ -40,17 +39,7 @@ def tree(
             yield branch
             yield from walk(children[branch.id], levels - 1)
 
-    tops = (
-        [
-            b
-            for b in branches
-            if root == b.id or label_key(root) in (label_key(b.label), label_key(unqualified(b.label)))
-        ]
-        if root
-        else children[None]
-    )
-    if root and not tops:
-        raise InputError(f"No published concept is named '{root}'.{did_you_mean(root, (b.label for b in branches))}")
+    tops = [branch for branch in branches if branch.id in roots] if roots else children[None]
     return list(walk(tops, depth or 4))
 
 

@@ -27,19 +27,22 @@ class Story:
 
 
 def why(name: str, *, workspace: Workspace | Path | str | None = None) -> list[Story]:
-    """A story for each concept with this label or id, its senses and what it was merged into."""
+    """A story for each concept with this name or id, published or not, its senses and what it was merged into."""
     with reading(workspace, built=False) as graph:
         key, concept_id = label_key(name), name.strip()[-16:]
         keys = [key, label_key(name.partition(" (")[0])]
         concepts = lookups.concepts_named(graph, keys, concept_id)
         named = [c for c in concepts if c["id"] == concept_id or label_key(c["label"]) == key]
         heirs = {heir for concept in named for heir in (*concept["successors"], *concept["heirs"])}
-        concepts = [*named, *(c for c in concepts if c["id"] in heirs)] or [c for c in concepts if key in c["keys"]]
-        if concepts:
-            return [_story(graph, concept["label"], concept, concept["candidates"]) for concept in concepts]
+        found = [*named, *(c for c in concepts if c["id"] in heirs)]
+        if all(concept["status"] != "published" for concept in found):
+            catalogue = read_catalogue(graph, workspace)
+            meant = [entry.id for entry in catalogue.senses(name)]
+            found += [c for one in meant for c in lookups.concepts_named(graph, [], one)]
+        if found := found or [c for c in concepts if key in c["keys"]]:
+            return [_story(graph, concept["label"], concept, concept["candidates"]) for concept in found]
         if candidates := lookups.candidates_named(graph, key):
             return [_story(graph, candidates[0]["label"], None, [candidate["uid"] for candidate in candidates])]
-        catalogue = read_catalogue(graph, workspace)
     raise InputError(f"No page names '{name}'.{catalogue.suggestion(name)}")
 
 

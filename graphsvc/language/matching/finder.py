@@ -48,14 +48,14 @@ class Finder:
                 self._with_word[word].append(row)
         self._words = sorted(self._with_word)
 
-    def find(self, text: str, limit: int, by_meaning: bool = True) -> list[Found]:
-        """The best first, and each concept once."""
+    def find(self, text: str, limit: int, by_meaning: bool = True, guess: bool = True) -> list[Found]:
+        """The best first, and each concept once. `guess` reads an unknown acronym as the initials of labels."""
         if not (key := key_of(text)):
             return []
         named = [Found(n.entry, n.text, n.kind, 1 if n.kind == "label" else EXACT) for n in self.matcher.named(text)]
         worded = list(self._by_words(key, limit))
         found = [*named, *worded, *self._within(text, key)]
-        if not named and len(key) == 1 and (in_capitals(text.strip()) or not worded):
+        if guess and not named and len(key) == 1 and (in_capitals(text.strip()) or not worded):
             found += (Found(entry, entry.label, "acronym", 0.8) for entry in self._by_initials.get(key[0], ()))
         suffices = named or len(worded) >= limit or any(len(key_of(one.matched)) == len(key) for one in worded)
         if self._embed and by_meaning and not suffices:

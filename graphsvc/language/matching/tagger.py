@@ -40,7 +40,7 @@ _REPEATED = 0.06  # For each e-fold of mentions.
 _LONG = -0.08  # For each e-fold by which the text is longer than an abstract.
 _BROADER = 0.34  # Times the chance that the text is about one of its children.
 _BREADTH = 0.05  # Added to that for each e-fold of children: a parent of many is a field, and of one an accident.
-_CROSS_LISTED = 0.6  # What a child counts that has its home under another parent.
+_CROSS_LISTED = 0.8  # What a child counts that has its home under another parent.
 _AGREEMENT = 0.25  # Times how much nearer it is to another named concept than `_USUAL_NEARNESS`.
 _USUAL_NEARNESS = 0.6
 
