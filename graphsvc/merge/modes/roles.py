@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -20,10 +21,17 @@ log = logging.getLogger(__name__)
 
 SURE = 0.6  # The least confidence at which a role becomes a tag.
 _LIKELY = 0.5
+_NAMED = 0.9  # Where a mode's name is that of a job.
 _OPENING_WORDS = 45  # A role definition names the role first, and its side duties later.
 _TITLE_WORDS = 10  # "You are an expert Kotlin developer"
 _ENOUGH = 2  # The least weight of cues that decides anything.
 _PROFESSIONS = ("business", "finance", "health", "law", "marketing")  # Here a plain specialist gives advice.
+_ANYWHERE = ("advise", "analyse", "manage", "teach")  # Functions whose nouns do not hint at computing.
+# Nouns that are narrower than their functions: not every designer is an architect, nor every researcher an analyst.
+_TITLES = ("administrator", "analyst", "architect", "scientist")
+_MIXED = ("data", "interfaces", "security")  # Here a plain specialist may as well design, administer or audit.
+_PLAIN_NOUNS = frozenset({"engineer", "expert", "specialist"})
+_WRITERS = frozenset({"author", "writer"})
 
 _Scores = defaultdict[str, float]
 
@@ -102,6 +110,8 @@ def is_built_in(slug: str) -> bool:
 def role_of(mode: Mode, role_map: RoleMap) -> Role:
     """The function or the domain is empty where the mode's words do not show it."""
     given = role_map.modes.get(mode.slug, Assignment())
+    if not (given.function or given.domain) and (named := _named_job(mode, role_map)):
+        return role_map.role(*named, _NAMED, "rules", given.name)
     domain, sure_of_domain = (given.domain, 1.0) if given.domain else _domain(mode, role_map)
     function, sure_of_function = (given.function, 1.0) if given.function else _function(mode, domain)
     if given.function and not domain:
@@ -110,7 +120,10 @@ def role_of(mode: Mode, role_map: RoleMap) -> Role:
     confidence = min(sure_of_function, sure_of_domain)
     if decided_by == "rules" and confidence >= SURE and not _is_stated(mode, function, domain, role_map):
         confidence = _LIKELY
-    return role_map.role(function, domain, confidence, decided_by, given.name)
+    role = role_map.role(function, domain, confidence, decided_by, given.name)
+    if given is _default().modes.get(mode.slug) and function not in _meanings("functions", title(mode), vague=True):
+        return replace(role, is_tag=False)  # It takes the slug of one of Roo's own, perhaps for other work.
+    return role
 
 
 def opening(mode: Mode) -> str:
@@ -121,14 +134,37 @@ def title(mode: Mode) -> list[str]:
     return [word for word in words(mode.name.partition("(")[0]) if word not in word_list("modes/puffery")]
 
 
+def _named_job(mode: Mode, role_map: RoleMap) -> tuple[str, str] | None:
+    """The function and domain of the job whose very name the mode has. One word says too little."""
+    name = title(mode)
+    for function, jobs in role_map.jobs.items() if len(name) > 1 else ():
+        for domain, job in jobs.items():
+            if words(job.name) == name and function in role_map.functions:
+                general = (role_map.families.get(domain) or [domain])[0]
+                if general in role_map.domains:
+                    return function, general
+    return None
+
+
 def _is_stated(mode: Mode, function: str, domain: str, role_map: RoleMap) -> bool:
     """Whether the mode says outright what the role's name would. A role that is only inferred is no tag."""
     name, text = title(mode), words(opening(mode))
     stated = [*name, *_stated_title(mode)]
-    if (job := role_map.job(function, domain)) and words(job.name) == name:
-        return True
+    job = role_map.job(function, domain)
+    noun = words(job.name)[-1] if job else ""
+    if noun in _TITLES and not any(word.startswith(noun[:5]) or word == "dba" for word in stated):
+        return False
+    if function == "manage" and job and not set(name[:-1]) <= set(words(job.name)):  # It manages something else.
+        return False
+    if len(_meanings("domains", name) - {"software"}) > 1:  # A cloud security architect is neither job.
+        return False
+    has_a_noun = _meanings("functions", name) or (_PLAIN_NOUNS | _WRITERS).intersection(words(mode.name))
+    if not (has_a_noun or _stated_title(mode)):
+        return False  # It is named for a procedure, and speaks of no one who does it.
     if domain == "software":
-        has_domain = domain in _meanings("domains", [*name, *text]) | _meanings("domains", stated, vague=True)
+        # A workshop's coordinator may well speak of code.
+        shown = stated if function in _ANYWHERE and len(name) > 1 else [*name, *text]
+        has_domain = domain in _meanings("domains", shown) | _meanings("domains", stated, vague=True)
     else:
         # The family's job would hide the domain: one who optimises a cloud's costs is no software optimiser.
         has_domain = domain in {*name, *_meanings("domains", stated)} and domain in role_map.jobs.get(function, {})
@@ -137,7 +173,8 @@ def _is_stated(mode: Mode, function: str, domain: str, role_map: RoleMap) -> boo
     if work := _meanings("functions", name, vague=True):
         return has_domain and function in work & _meanings("functions", text, vague=True)
     # A plain "Kotlin Specialist" does what is usual in the one domain that the name gives.
-    return has_domain and function != "document" and _meanings("domains", name) == {domain}
+    is_usual = function != "document" and (domain not in _MIXED or "engineer" in stated)
+    return has_domain and is_usual and _meanings("domains", name) == {domain}
 
 
 def _stated_title(mode: Mode) -> list[str]:
@@ -157,11 +194,11 @@ def _function(mode: Mode, domain: str) -> tuple[str, float]:
     if max(scores.values(), default=0) < _ENOUGH:
         # These nouns take their sense from what they go with: a test writer tests, a package manager manages nobody.
         nouns, is_profession = {*words(mode.name), *stated}, domain in _PROFESSIONS
-        if nouns & {"writer", "author"}:
+        if nouns & _WRITERS:
             scores["document"] += 3
         elif "manager" in nouns:
             scores["manage"] += 3 * is_profession
-        elif nouns & {"engineer", "specialist", "expert"}:
+        elif nouns & _PLAIN_NOUNS:
             scores["advise" if is_profession and "engineer" not in nouns else "build"] += 2.5
     return _likeliest(scores)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphsvc.errors import InputError
+from graphsvc.language.analyser import stems
 from graphsvc.language.embeddings import Embed, cached_embedding
 from graphsvc.language.normalise import label_key
 from graphsvc.language.placement import Placer
@@ -69,6 +70,7 @@ def _with_occupation(mode: Mode, role: Role, role_map: RoleMap, occupations: Voc
     name = " ".join(title(mode))
     # A title has other senses: to ESCO, an AI engineer inseminates animals. So its description must fit too.
     namesakes = [entry for entry in occupations.find(name) if not job or label_key(entry.label) == label_key(name)]
+    namesakes = [entry for entry in namesakes if set(stems(entry.label)) & set(stems(name))]  # No remote synonyms.
     if namesakes and _may_be_computing(name, role, role_map, occupations):
         namesakes = list(filter(_is_computing, namesakes))
     if namesakes:

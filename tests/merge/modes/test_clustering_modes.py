@@ -112,11 +112,24 @@ def test_no_chain_of_related_roles_joins_two_unrelated_ones(tmp_path):
         ("Changelog Author", "You announce each GitHub release of the codebase.", None),
         ("Sensor Engineer", "You are a hardware engineer who solders sensor devices.", None),
         ("AWS Bill Optimizer", "You cut what the cloud costs.", None),
+        ("Data Scientist", "You find patterns in tables.", "data scientist"),
+        ("Usability Specialist", "You know what people find hard.", None),
+        ("LLM Researcher", "You read the week's papers.", None),
+        ("Branch Coordinator", "You are a Git coordinator who prunes old branches.", None),
+        ("Web Designer", "You choose a website's colours and type.", None),
+        ("Kubernetes Security Architect", "You are a security architect for cloud clusters.", None),
+        ("Developing On A Git Branch", "Steps to develop the code, and then to merge it.", None),
+        ("Hackathon Coordinator", "You book rooms and judges for people who write code.", None),
     ],
 )
 def test_a_mode_is_tagged_only_with_a_role_that_its_words_show(tmp_path, name, role, tag):
     (result,) = merged(tmp_path, [mode("m", name=name, roleDefinition=role)])
     assert result.get("description") == (tag and f"[schema.org Occupation: {tag}]")
+
+
+def test_a_built_in_slug_gives_no_tag_to_a_mode_that_is_named_for_other_work(tmp_path):
+    (result,) = merged(tmp_path, [mode("debug", name="Release Notes", roleDefinition="You announce what is new.")])
+    assert "description" not in result
 
 
 def test_a_role_that_is_only_inferred_still_joins_modes(tmp_path):
@@ -131,12 +144,14 @@ def test_a_role_that_is_only_inferred_still_joins_modes(tmp_path):
         ("Architect", "Act as the architect, and do an architect's work.", []),
         ("Baker", "You turn templates into static HTML files.", []),
         ("Baker", "You bake bread and rolls.", ["baker"]),
+        ("Campaign Director", "You direct campaigns, and plan their strategy.", []),
     ],
 )
 def test_an_esco_occupation_is_never_a_guess_or_a_mere_namesake(tmp_path, name, role, occupations):
     architects = "Occupation,urn:o3,2161,architect,,They design buildings.\nOccupation,urn:o4,2511,ICT architect,,\n"
+    agent = "Occupation,urn:o5,2432,election agent,campaign director,They direct campaigns and plan their strategy.\n"
     for file, text in ESCO.items():
-        (tmp_path / file).write_text(text + architects * ("isco" in text))
+        (tmp_path / file).write_text(text + (architects + agent) * ("isco" in text))
     merged(tmp_path, [mode("m", name=name, roleDefinition=role)], esco=tmp_path)
     found = events(tmp_path, "mode")[0]["occupation"].get("occupationalCategory", [])
     assert [each["name"] for each in found if "name" in each] == occupations
