@@ -168,6 +168,8 @@ def test_a_name_in_an_aside_or_a_list_counts_less(aside):
         ("A survey\nIt is short.\nKeywords: lenses, optics\nMore follows.", True, False),
         ("A survey\nIt is short.\nlenses; optics; mirrors", True, False),
         ("A survey\nIt is short; optics comes last. More follows.", False, False),
+        ("Thanks for waiting; optics is cancelled", False, False),
+        ("A note\nThanks for waiting; optics is cancelled.", False, False),
         ("A survey\nSome fields (e.g. optics) gain.", False, True),
         ("A survey\nSome tools (e.g. lenses) serve optics.", False, False),
         ("A survey\nTools such as lenses help. Optics gains.", False, False),

@@ -9,7 +9,7 @@ from graphsvc.system.resources import word_lines
 
 _TITLE_LENGTH = 250
 _KEYWORDS = re.compile(
-    r"^[ \t]*(?:key ?words?|index terms)\W.*|^(?:[^.;\n]{1,60};)+[^.;\n]{1,60}\.?\Z", re.IGNORECASE | re.MULTILINE
+    r"^[ \t]*(?:key ?words?|index terms)\W.*|(?<=\n)(?:[^.;\n]{1,60};)+[^.;\n]{1,60}\Z", re.IGNORECASE | re.MULTILINE
 )
 _ASIDE_LENGTH = 250
 _ASIDE_END = re.compile(r"[;)]")
