@@ -44,6 +44,10 @@ def export(
     if kind == "sssom" and not any(concept.matches for concept in scheme.concepts):
         click.echo("No concept has a match. Build with --reference VOCABULARY to find some.", err=True)
     if output:
+        if kind == "csv":
+            from graphsvc.glossary.curation.sheets import require_imported
+
+            require_imported(output, workspace)
         write_export(output, scheme, kind, rdf_format=rdf_format, protege=protege)
         click.echo(f"Wrote {output}", err=True)
     else:

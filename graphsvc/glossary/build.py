@@ -20,7 +20,7 @@ from graphsvc.glossary.stages.work import NothingFoundError, Work
 from graphsvc.glossary.store import outcomes, terms
 from graphsvc.glossary.store.migration import migrate
 from graphsvc.glossary.store.outcomes import Outcome
-from graphsvc.glossary.store.pages import Input, read_input
+from graphsvc.glossary.store.pages import Input, read_input, read_superseded
 from graphsvc.glossary.store.record import read_run
 from graphsvc.glossary.store.session import sole_writer
 from graphsvc.glossary.store.vocabularies import keep_vocabularies, with_kept_vocabularies
@@ -30,7 +30,7 @@ from graphsvc.graph.store import Graph, connect
 from graphsvc.graph.tags import link_to_concepts
 from graphsvc.language.placement.atlas import backbone_vectors
 from graphsvc.llm import Model
-from graphsvc.publish.release import require_own_folder
+from graphsvc.publish.release import require_known_iris, require_own_folder
 from graphsvc.publish.scheme import Doubt, Scheme, StageCount
 from graphsvc.sources.reading import read_sources
 from graphsvc.sources.snapshots import Snapshots
@@ -39,7 +39,7 @@ from graphsvc.system.files import file_sha256, require_writable
 from graphsvc.system.ids import content_id
 from graphsvc.system.progress import tracked
 from graphsvc.system.resources import product_digest
-from graphsvc.system.validation import unknown_name
+from graphsvc.system.validation import unknown_name, validated
 from graphsvc.system.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -81,7 +81,8 @@ def build(
         raise InputError(unknown_name("stage", until, STAGES))
     workspace = Workspace.at(workspace)
     given = {name: settings.pop(name) for name in PublishSettings.model_fields if name in settings}
-    publishing = workspace.settings("publish", PublishSettings, **given)
+    workspace.settings("publish", PublishSettings)  # A fault in them should not wait for the last stage.
+    publishing = validated(PublishSettings, {name: one for name, one in given.items() if one is not None}, "options")
     gates = with_kept_vocabularies(workspace, workspace.settings("glossary", GlossarySettings, **settings))
     sources = [sources] if isinstance(sources, str | Path) else list(sources)
     if not sources and not workspace.id_file.exists():
@@ -106,7 +107,9 @@ def build(
             graph = opening.result()
         migrate(workspace, graph)
         earlier = read_input(graph)
-        pages, earlier = ingest.with_earlier(pages, earlier, add=add or not sources).packed(), earlier.packed()
+        stored = ingest.with_earlier(earlier, read_superseded(graph), add=bool(sources))
+        pages, earlier = ingest.with_earlier(pages, stored, add=add or not sources).packed(), earlier.packed()
+        del stored
         work = Work(workspace, stack.enter_context(_scratch(graph)) if dry else graph, gates, cache, model, offline)
         run = _Run(work, until, publishing, folder, allow_removals, {"extract": seconds})
         return run.build(pages, earlier, are_stored=not sources)
@@ -140,7 +143,7 @@ class _Run:
             raise GraphsvcError(
                 f"Nothing was published: {error}. Undo what was done to the graph in Cypher."
             ) from error
-        except (RemovalsError, NothingFoundError):
+        except (RemovalsError, NothingFoundError, InputError):
             if earlier.pages:
                 self._go_back(earlier, stored)
             raise
@@ -166,6 +169,8 @@ class _Run:
             return Built(tuple(counts), nodes_changed=work.changed)
         if not self.allow_removals:
             draft.refuse_removals()
+        if self.folder:
+            require_known_iris(self.folder, draft.released)
         scheme = draft.commit(outcome, releasing=bool(self.folder))
         keep_vocabularies(work.workspace, work.settings)
         self._clear_away(pages)

@@ -40,6 +40,10 @@ class Decision(Strict):
             raise ValueError(unknown_name("action", action, ACTIONS))
         return action
 
+    @property
+    def credit(self) -> str:
+        return f"decision {self.id} by {self.who}"
+
     def describe(self) -> str:
         return in_words(self.action, self.label, self.other_label, self.remove)
 

@@ -69,7 +69,10 @@ class Draft:
     def assembled(cls, work: Work, given: PublishSettings) -> "Draft":
         last_release, released = record.recorded_releases(work.workspace, work.graph)
         # A title or base IRI holds until another is given: forgetting the option must not move every IRI.
-        run = given.model_dump() | last_release | record.read_run(work.graph) | given.model_dump(exclude_unset=True)
+        run = given.model_dump() | last_release | record.read_run(work.graph)
+        stated = work.workspace.settings("publish", PublishSettings).model_dump(exclude_unset=True)
+        edited = {name: value for name, value in stated.items() if value != run.get("stated", {}).get(name)}
+        run |= edited | given.model_dump(exclude_unset=True) | {"stated": stated}
         run |= {name: last_release[name] for name in _OF_THE_RELEASE if name in last_release}
         hierarchy, doubts = assemble.run(work, released)
         decisions = record.with_recorded(work.workspace, record.stored_decisions(work.graph)[0])
@@ -180,10 +183,11 @@ class Draft:
         released = {key: replace(old, standing=False) for key, old in self.released.items()}
         for concept in scheme.concepts:
             own, old = self.hierarchy[concept.id], self.released.get(concept.id)
-            content = content_fingerprint(concept)
+            content, path = content_fingerprint(concept), self.hierarchy.path(own)
             released[own.id] = Released(
-                *(own.id, own.label, own.language, own.level, self.hierarchy.path(own)),
-                contexts=own.contexts[:_CONTEXTS_KEPT],
+                *(own.id, own.label, own.language, own.level, path),
+                # The first stay: taking each release's, a word could drift into another sense step by step.
+                contexts=(old and old.contexts) or own.contexts[:_CONTEXTS_KEPT] or (path[-1:] if own.curated else ()),
                 created=old.created if old else day,
                 modified=old.modified if old and old.fingerprint == content else day,
                 fingerprint=content,

@@ -204,6 +204,8 @@ class Concept:
         return sum(support.evidence_count for support in self.supports)
 
     def defined_by_reference(self, text: str, iri: str) -> "Concept":
+        if text == self.definition:  # The reference has it from us, and whoever wrote it stays its author.
+            return self
         return replace(self, definition=text, definition_origin="reference", definition_sources=(iri,) if iri else ())
 
 
@@ -242,7 +244,12 @@ def concept_id(label: str) -> str:
 
 
 def distinct_aliases(label: str, aliases: tuple[Label, ...] | list[Label]) -> tuple[Label, ...]:
-    """Sorted, each text once, and none that is the preferred label in another case."""
+    """Sorted, each text once in a language, and none that is the preferred label in another case.
+
+    English is assumed where nothing says otherwise, so a text that has another language is not English too.
+    """
     ordered = sorted(aliases, key=lambda alias: (alias.text, alias.language))
-    distinct = {alias.text.casefold(): alias for alias in ordered}
-    return tuple(alias for text, alias in sorted(distinct.items()) if text != label.casefold())
+    distinct = {(alias.text.casefold(), alias.language): alias for alias in ordered}
+    for text in [text for text, language in distinct if language != "en"]:
+        distinct.pop((text, "en"), None)
+    return tuple(alias for (text, _), alias in sorted(distinct.items()) if text != label.casefold())

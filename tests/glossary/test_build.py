@@ -181,6 +181,33 @@ def test_the_top_can_be_a_vocabulary_s_or_the_institution_s_own(workspace, pages
     assert path(build(under="backbone", workspace=workspace).scheme, "databases")[0] == "computing"
 
 
+def test_a_college_field_can_be_a_department_of_the_chosen_top(workspace, pages, tmp_path):
+    top = tmp_path / "top.csv"
+    top.write_text("id,label,parent_id\n1,Knowledge,\n2,Physical sciences,1\n3,Machine learning,1\n")
+    scheme = build(pages, under=top, workspace=workspace).scheme
+    assert path(scheme, "physics") == ["Knowledge", "Physical sciences", "physics"]
+    assert labelled(scheme)["federated learning"].level == 2
+
+
+def test_units_of_one_field_in_two_languages_are_one_department(workspace, pages):
+    german = department("Physics", {"Optik": [], "Akustik": []}).replace("Department of Physics", "Institut für Physik")
+    write_pages(pages, {"east/physik.html": german.replace("'en'", "'de'")})
+    usual, by_units = (labelled(build(pages, under=top).scheme) for top in ("backbone", "units"))
+    assert "east" in usual["physics"].institutions
+    assert by_units["physics"].definition == usual["physics"].definition != ""
+    assert by_units["physics"].institutions == usual["physics"].institutions
+
+
+def test_the_glossary_s_own_export_as_top_or_reference_changes_no_iri_and_no_credit(built, cli, tmp_path):
+    cli("decide", "rename", "physics", "natural philosophy")
+    cli("export", "csv", "-o", tmp_path / "own.csv")
+    before = labelled(load_scheme())
+    after = labelled(build(under=tmp_path / "own.csv", references=[built.files[0]]).scheme)
+    assert {label: (one.id, one.definition_origin) for label, one in after.items()} == {
+        label: (one.id, one.definition_origin) for label, one in before.items()
+    }
+
+
 def test_add_keeps_the_stored_pages(workspace, built, tmp_path):
     more = write_pages(tmp_path / "more", {"east/law.html": college("Law", "Criminology", "Public Law")})
     assert {"criminology", "cosmology"} <= labelled(build(more, add=True, workspace=workspace).scheme).keys()

@@ -217,11 +217,104 @@ def test_children_follow_a_label_that_is_split_off(workspace, pages):
     ]
 
 
-def test_a_rename_that_a_later_page_collides_with_is_reported_and_the_build_goes_on(built, pages):
-    decide("rename", "cosmology", "geology")
-    scheme = build(write_pages(pages, {"south/earth.html": college("Natural Sciences", "Geology", "Physics")})).scheme
-    assert {"cosmology", "geology"} <= labelled(scheme).keys()
+def test_a_later_page_that_uses_a_curator_s_label_is_evidence_for_the_renamed_concept(built, pages):
+    decide("rename", "cosmology", "astroparticle physics")
+    later = {"west/physics.html": department("Physics", {"Astroparticle Physics": [], "Acoustics": []})}
+    concept = labelled(build(write_pages(pages, later)).scheme)["astroparticle physics"]
+    assert (concept.id, concept.institutions) == (concept_id("cosmology"), ("south", "west"))
+    assert status().problems == []
+
+
+def test_undoing_the_rename_that_freed_a_label_merges_nothing(built):
+    first = decide("rename", "cosmology", "origins")
+    decide("rename", "databases", "cosmology")
+    undo(first.id)
+    assert {"cosmology", "databases"} <= labelled(load_scheme()).keys()
     assert "Two concepts would have the label" in status().problems[0]
+
+
+@pytest.mark.parametrize("parting", [("split",), ("distinguish", "cosmology"), ("reject",)])
+def test_parting_a_curator_s_merge_gives_each_what_it_had(built, pages, parting):
+    decide("define", "databases", "Where data is kept.")
+    decide("note", "databases", "Not for archives.")
+    decide("match", "databases", "https://subjects.example/databases")
+    before = labelled(load_scheme())
+    decide("merge", "databases", "cosmology")
+    decide(parting[0], concept_id("databases"), *parting[1:])
+    for after in (labelled(load_scheme()), labelled(build(pages).scheme)):
+        assert after["cosmology"] == before["cosmology"]
+        assert after.get("databases") == (None if parting == ("reject",) else before["databases"])
+
+
+def test_a_merged_iri_leads_to_its_successor_after_its_pages_have_gone(built, pages):
+    decide("merge", "cosmology", "databases")
+    (pages / "south/physics.html").unlink()
+    scheme = build(pages).scheme
+    assert [old.successors for old in scheme.deprecated if old.label.text == "cosmology"] == [
+        (concept_id("databases"),)
+    ]
+    assert "cosmology" in [label.text for label in labelled(scheme)["databases"].alt_labels]
+
+
+def test_an_added_concept_outlasts_the_page_of_its_parent(workspace, pages):
+    build(write_pages(pages, {"south/b.html": department("Physics", {"Twisted Photon Cascades": [], "Optics": []})}))
+    decide("add", "cascade timing", "twisted photon cascades")
+    before = path(load_scheme(), "cascade timing")
+    (pages / "south/b.html").unlink()
+    assert path(build(pages).scheme, "cascade timing") == before
+
+
+@pytest.mark.parametrize("gone", ["Physics", "Mathematics"])
+def test_senses_stay_apart_when_the_pages_of_one_have_gone(workspace, pages, tmp_path, gone):
+    def pages_of(*names):
+        for name in ("Physics", "Mathematics"):
+            areas = {"Bioethics": [], "Acoustics": []} | ({"Mathematical Physics": []} if name in names else {})
+            write_pages(pages, {f"west/{name}.html": department(name, areas)})
+        return pages
+
+    build(pages_of("Physics", "Mathematics"))
+    decide("split", "mathematical physics")
+    senses = {label for label in labelled(build(output=tmp_path / "out").scheme) if "mathematical physics" in label}
+    after = labelled(build(pages_of(*{"Physics", "Mathematics"} - {gone})).scheme)
+    assert len(senses) == 2
+    assert {label for label in after if "mathematical physics" in label} == senses
+
+
+def test_a_released_label_is_not_added_again_in_another_discipline(built, tmp_path):
+    decide("add", "bell bonding", "physics")
+    build(output=tmp_path / "out")
+    decide("reject", "bell bonding")
+    with pytest.raises(InputError, match="was released under 'physics'"):
+        decide("add", "bell bonding", "pediatrics")
+    decide("add", "bell bonding", "cosmology")
+
+
+def test_labels_keep_their_languages(built):
+    for language in ("", "sv", "da"):
+        decide("alias", "physics", "Fysik", language=language)
+    decide("add", "Glockenguss", "physics", language="de")
+    decide("rename", "Glockenguss", "bell founding", language="en")
+    concepts = labelled(load_scheme())
+    assert [label.language for label in concepts["physics"].alt_labels if label.text == "Fysik"] == ["da", "sv"]
+    assert [label.language for label in (concepts["bell founding"].label, *concepts["bell founding"].alt_labels)] == [
+        "en",
+        "de",
+    ]
+
+
+def test_an_export_does_not_replace_a_sheet_with_edits_that_are_not_imported(built, cli, tmp_path):
+    sheet = tmp_path / "glossary.csv"
+    assert [cli("export", "csv", "-o", sheet).exit_code for _ in range(2)] == [0, 0]
+    sheet.write_bytes(edited := sheet.read_bytes().replace(b",cosmology,", b",cosmogony,", 1))
+    assert "edits that are not in the glossary" in cli("export", "csv", "-o", sheet).stderr
+    assert (sheet.read_bytes(), list_decisions()) == (edited, [])
+    cli("decisions", "import", sheet)
+    assert cli("export", "csv", "-o", sheet).exit_code == 0
+
+
+def test_a_curator_s_match_is_exported_as_made_by_hand(built, cli):
+    decide("match", "cosmology", "https://subjects.example/cosmology")
+    assert "semapv:ManualMappingCuration" in cli("export", "sssom").stdout
 
 
 def test_importing_an_older_file_revives_no_undone_decision(built, cli, tmp_path):

@@ -31,6 +31,46 @@ def test_a_released_iri_never_takes_another_sense(workspace, tmp_path, word, fir
     assert (release(second)[1], release(first)[1]) == (new, old)
 
 
+def test_an_iri_does_not_drift_into_another_sense_over_several_releases(workspace, tmp_path):
+    def release(*names):
+        sites = {f"u/{name}.html": department(name, {"Tree Pruning": [], "Bioethics": []}) for name in names}
+        return labelled(build(write_pages(tmp_path / "-".join(names), sites), tmp_path / "out").scheme)
+
+    first = release("Horticulture")["tree pruning"].id
+    release("Horticulture", "Computer Science")
+    assert first not in {concept.id for concept in release("Computer Science").values()}
+
+
+def test_a_restored_backup_does_not_replace_a_later_release(workspace, built, tmp_path, cli):
+    cli("db", "backup", tmp_path / "monday.zip")
+    decide("add", "bell founding", "physics")
+    later = build(output=tmp_path / "out").files[0].read_bytes()
+    cli("-w", tmp_path / "restored", "db", "restore", tmp_path / "monday.zip")
+    with pytest.raises(InputError, match="1 IRIs that this workspace has no record of"):
+        build(output=tmp_path / "out", workspace=tmp_path / "restored")
+    assert built.files[0].read_bytes() == later
+
+
+def test_a_base_iri_holds_until_the_settings_file_gives_another(workspace, pages):
+    workspace.folder()
+    workspace.settings_file.write_text('[publish]\nbase_iri = "https://draft.example/"\n')
+    assert build(pages).scheme.base_iri == "https://draft.example/"
+    build(base_iri="https://final.example/")
+    assert build().scheme.base_iri == "https://final.example/"
+    workspace.settings_file.write_text('[publish]\nbase_iri = "https://moved.example/"\n')
+    assert build().scheme.base_iri == "https://moved.example/"
+
+
+def test_pages_outlast_a_build_that_fails_or_stops_early(workspace, built, tmp_path):
+    new = write_pages(tmp_path / "new", {"east/music.html": department("Music", {"Opera": [], "Jazz": []})})
+    (bad := tmp_path / "bad.ttl").write_text("not Turtle")
+    with pytest.raises(InputError, match=r"bad\.ttl"):
+        build(new, references=[bad])
+    assert build().scheme.concepts == built.scheme.concepts
+    build(new, until="ingest")
+    assert {"opera", "cosmology"} <= labelled(build(new, add=True).scheme).keys()
+
+
 def test_a_wrong_folder_changes_nothing_unless_removals_are_allowed(workspace, built, tmp_path, cypher, cli):
     wrong = write_pages(tmp_path / "wrong", {"east/music.html": department("Music", {"Opera": [], "Jazz": []})})
 

@@ -74,6 +74,7 @@ ACTIONS = {
         "LABEL",
         "to",
         keeps=True,
+        options=("language",),
     ),
     "define": Action(
         "Write a concept's definition. An empty text removes it.",

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from graphsvc.errors import GraphsvcError, InputError
 from graphsvc.glossary.curation.actions import ACTIONS
-from graphsvc.glossary.curation.edits import Editor, replay
+from graphsvc.glossary.curation.edits import Editor, replay, taken_back
 from graphsvc.glossary.decision import Decision, joined
 from graphsvc.glossary.hierarchy import RefusedError
 from graphsvc.glossary.known import concept_of
@@ -164,7 +164,9 @@ class Curator:
         wanted = {
             name for one in stuck for key in (one.subject, one.other) for name in (key, *self.hierarchy.heirs(key))
         }
-        if decision.subject in wanted:  # It may have brought back what an earlier decision is about.
+        parts = decision.action in ("split", "distinguish", "reject")
+        # It may have brought back what an earlier decision is about, or taken back an earlier merge.
+        if decision.subject in wanted or (parts and decision.id in taken_back([*self.decisions, decision])):
             self.decisions.append(decision)
             self._replay()
             self.decisions.pop()
@@ -181,6 +183,7 @@ class Curator:
             raise InputError(f"`{action}` needs {ACTIONS[action].argument}, which cannot be empty.")
         if action in ("move", "add"):
             self._check_levels(decision, subject, partner)
+            self._check_sense(decision)
         elif action == "alias" and text.casefold() == subject.label.casefold():
             raise RefusedError(f"'{text}' is the preferred label. To change that, rename the concept.")
         elif action == "rename" or (action == "alias" and not decision.remove):
@@ -220,6 +223,17 @@ class Curator:
             raise RefusedError(
                 f"That would break the levels: '{subject.label}' is a {LEVEL_NAMES[subject.level]}, and there it would "
                 f"be a {LEVEL_NAMES[level]}. Choose a parent one level up, or add --relevel."
+            )
+
+    def _check_sense(self, decision: Decision) -> None:
+        """A label that is added again gets its former IRI, which must keep its meaning."""
+        if decision.action != "add" or decision.subject not in self.hierarchy or backbone().get(decision.label):
+            return
+        old = record.read_released(self.graph).get(decision.subject)
+        if old and old.path and decision.path and set(old.path[:2]).isdisjoint(decision.path[:2]):
+            raise RefusedError(
+                f"'{old.label}' was released under '{old.path[-1]}', and its IRI keeps that meaning. For another "
+                f"meaning, add '{decision.label} ({decision.path[-1]})'. For the same, add it there and move it."
             )
 
     def _depth_below(self, concept: Concept) -> int:
@@ -266,7 +280,7 @@ class Curator:
         if parts and len(parts) + len(parents) > 1:
             names = ", ".join(sorted(repr(concept.label) for concept in (*parts, *parents)))
             raise RefusedError(f"Say what to split from '{subject.label}': {names}.")
-        return next(iter(parts), None)
+        return next(iter(parts), parents[0] if len(parents) == 1 else None)
 
     def _new(self, **fields: object) -> Decision:
         sequence = 1 + (self.decisions[-1].sequence if self.decisions else 0)

@@ -3,13 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from graphsvc.glossary.curation.actions import ACTIONS
+from graphsvc.glossary.curation.referents import Referents
 from graphsvc.glossary.decision import Decision
 from graphsvc.glossary.hierarchy import Hierarchy, RefusedError
-from graphsvc.glossary.known import add_entry, concept_of
-from graphsvc.glossary.model import MAY_BE_A_DUPLICATE, Concept, Support, concept_id, distinct_aliases
+from graphsvc.glossary.model import DEEPEST, MAY_BE_A_DUPLICATE, Concept, Support, concept_id, distinct_aliases
 from graphsvc.language.normalise import label_key, unqualified
-from graphsvc.language.vocabulary import backbone
 from graphsvc.publish.scheme import LEVEL_NAMES, Label, Match
 
 _GUESSED = 0.3  # The confidence in a parent that is only the nearest of those that remain.
@@ -17,10 +15,9 @@ _GUESSED = 0.3  # The confidence in a parent that is only the nearest of those t
 
 def replay(hierarchy: Hierarchy, decisions: Sequence[Decision]) -> dict[str, str]:
     """Gives, by id, why some decisions do not apply."""
-    active = [decision for decision in decisions if decision.about == "Concept" and not decision.undone]
     hierarchy.reset()
-    editor, problems = Editor(hierarchy, active), {}
-    for decision in active:
+    editor, problems = Editor(hierarchy, decisions), {}
+    for decision in editor.active:
         try:
             editor.apply(decision)
         except RefusedError as refusal:
@@ -28,18 +25,35 @@ def replay(hierarchy: Hierarchy, decisions: Sequence[Decision]) -> dict[str, str
     return problems
 
 
+def taken_back(decisions: Sequence[Decision]) -> dict[str, Decision]:
+    """By the id of each decision that parts what a curator had merged, that merge."""
+    merges: dict[str, Decision] = {}
+    found = {}
+    for decision in (decision for decision in decisions if not decision.undone):
+        if decision.action == "merge":
+            merges[decision.subject] = decision
+        elif decision.action in ("split", "distinguish", "reject"):
+            for one, other in ((decision.subject, decision.other), (decision.other, decision.subject)):
+                if one in merges and (other == merges[one].other or decision.action == "reject"):
+                    found[decision.id] = merges.pop(one)
+    return found
+
+
 class Editor:
-    def __init__(self, hierarchy: Hierarchy, decisions: Sequence[Decision] = ()) -> None:
-        self._tree = hierarchy
-        keeping = (decision for decision in reversed(decisions) if ACTIONS[decision.action].keeps)
-        self._kept = {decision.subject: decision for decision in keeping}
+    def __init__(self, hierarchy: Hierarchy, decisions: Sequence[Decision]) -> None:
+        """A merge that is taken back is left out, so that each concept has again exactly what it had."""
+        self._tree, self._taken_back = hierarchy, taken_back(decisions)
+        left_out = {merge.id for merge in self._taken_back.values()}
+        self.active = [d for d in decisions if d.about == "Concept" and not d.undone and d.id not in left_out]
+        self._named = Referents(hierarchy, self.active)
+        self._first_decided = {decision.subject: decision.sequence for decision in reversed(decisions)}
 
     def apply(self, decision: Decision) -> None:
         with self._tree.attempt():
             getattr(self, decision.action)(decision)
 
     def accept(self, decision: Decision) -> None:
-        concept = self._tree.change(self._subject(decision).id, confidence=1.0)
+        concept = self._tree.change(self._named.subject(decision).id, confidence=1.0)
         parent = self._tree.get(decision.other)
         parent = parent and self._tree.survivor(parent)
         if parent and parent.level == concept.level - 1 and parent.status in ("published", "held", "unused"):
@@ -49,26 +63,115 @@ class Editor:
         """A label that is merged into a concept goes alone, and the concept stays."""
         if (label := self._tree.get(decision.subject)) and label.merged_into:
             self._unmerge(label, decision)
-        concept = self._live(decision.subject, decision.label)
-        self._tree.change(concept.id, status="rejected", reason=_credit(decision))
+        concept = self._named.live(decision.subject, decision.label)
+        self._tree.change(concept.id, status="rejected", reason=decision.credit)
         for child in self._tree.children(concept.id):
             self._rehome(child, concept)
 
     def add(self, decision: Decision) -> None:
-        parent = self._live(decision.other, decision.other_label, infer=True) if decision.other else None
+        parent = None
+        if decision.other:
+            parent = self._named.live(decision.other, decision.other_label, infer=True, path=decision.path[:-1])
         present = self._tree.get(decision.subject)
         if not present or present.status == "deprecated":
             self._tree.put(Concept(decision.subject, decision.label, 0, decision.language or "en", "held"))
-        self._place(self._subject(decision), parent, decision)
+        self._place(self._named.subject(decision), parent, decision)
 
     def move(self, decision: Decision) -> None:
-        parent = self._live(decision.other, decision.other_label, infer=True) if decision.other else None
-        self._place(self._subject(decision), parent, decision)
+        parent = self._named.live(decision.other, decision.other_label, infer=True) if decision.other else None
+        self._place(self._named.subject(decision), parent, decision)
 
     def merge(self, decision: Decision) -> None:
-        loser, winner = self._subject(decision), self._live(decision.other, decision.other_label, infer=True)
+        if self._named.has_gone(decision.subject, decision.label):  # Its IRI and its label still lead to the other.
+            former = self._tree.get(decision.subject) or Concept(decision.subject, decision.label, DEEPEST)
+            self._tree.put(replace(former, status="held", level=DEEPEST, successors=(), confidence=0.0))
+        loser, winner = (
+            self._named.subject(decision),
+            self._named.live(decision.other, decision.other_label, infer=True),
+        )
         if loser.id == winner.id:
             raise RefusedError(f"'{decision.label}' and '{decision.other_label}' are already one concept.")
+        self._join(loser, winner, decision)
+
+    def split(self, decision: Decision) -> None:
+        """Takes back a merge, keeps two concepts apart, or gives a cross-listed concept a sense for each parent."""
+        concept = self._named.find(decision.subject, decision.label)
+        other = self._named.find(decision.other, decision.other_label) if decision.other else None
+        if other and concept.id == other.id:
+            named = (self._tree.get(key) for key in (decision.subject, decision.other))
+            part = next((one for one in named if one and one.merged_into), None)
+            if part is None or decision.subject == decision.other:
+                raise RefusedError(f"'{decision.label}' cannot be split from itself.")
+            self._unmerge(part, decision)
+        elif merge := self._taken_back.get(decision.id):
+            self._named.subject(merge)
+        elif other and self._named.is_owed(concept_id(_sense_label(concept, other))):
+            self._split_senses(self._under_both(self._named.subject(decision), other, decision), other, decision)
+        elif other is None or other.id in (concept.parent, *self._tree.cross_listings(concept)):
+            self._split_senses(self._named.subject(decision), other, decision)
+        elif concept.reason == MAY_BE_A_DUPLICATE:
+            self._named.subject(decision)
+
+    def distinguish(self, decision: Decision) -> None:
+        """If a later build merges the two, this takes it back."""
+        concept = self._named.find(decision.subject, decision.label)
+        if concept.id == self._named.find(decision.other, decision.other_label).id or decision.id in self._taken_back:
+            self.split(decision)
+        elif concept.reason == MAY_BE_A_DUPLICATE:
+            self._named.subject(decision)
+
+    def rename(self, decision: Decision) -> None:
+        """A later page that uses the new label is evidence for this concept."""
+        key, label = self._named.subject(decision).id, decision.other_label
+        for other in self._tree.labelled(label):
+            # An earlier decision about the other freed its label, and has been undone. The two are not the same.
+            is_later = self._first_decided.get(other.id, decision.sequence) >= decision.sequence
+            if other.published and other.id != key and is_later:
+                self._join(other, self._tree[key], decision)
+        concept = self._tree[key]
+        aliases = distinct_aliases(label, [*concept.aliases, _label(concept)])
+        self._tree.change(key, label=label, language=decision.language or concept.language, aliases=aliases)
+
+    def define(self, decision: Decision) -> None:
+        text = decision.other_label
+        origin = "curator" if text else ""
+        self._tree.change(
+            self._named.subject(decision).id, definition=text, definition_origin=origin, definition_sources=()
+        )
+
+    def note(self, decision: Decision) -> None:
+        self._tree.change(self._named.subject(decision).id, scope_note=decision.other_label)
+
+    def alias(self, decision: Decision) -> None:
+        concept, text = self._named.subject(decision), decision.other_label
+        # Two other languages may share a word. In the concept's own, the label only lacked its tag.
+        spared = {alias.language for alias in concept.aliases if decision.language} - {decision.language}
+        spared -= set() if decision.remove else {concept.language}
+        aliases = [one for one in concept.aliases if one.text.casefold() != text.casefold() or one.language in spared]
+        aliases += [] if decision.remove else [Label(text, decision.language or concept.language)]
+        hidden = tuple(label for label in concept.hidden_labels if label.casefold() != text.casefold())
+        self._tree.change(concept.id, aliases=distinct_aliases(concept.label, aliases), hidden_labels=hidden)
+
+    def match(self, decision: Decision) -> None:
+        concept, iri = self._named.subject(decision), decision.other_label
+        label = next((match.label for match in concept.matches if match.iri == iri), "")
+        matches = [match for match in concept.matches if match.iri != iri]
+        self._tree.change(
+            concept.id, matches=(*matches, *([] if decision.remove else [Match(iri, label, "exact", 1.0)]))
+        )
+
+    def relate(self, decision: Decision) -> None:
+        concept, other = self._named.subject(decision), self._named.live(decision.other, decision.other_label)
+        if decision.remove:
+            for one, gone in ((concept, other), (other, concept)):
+                kept = (key for key in one.related if self._tree.survivor(self._tree[key]).id != gone.id)
+                self._tree.change(one.id, related=tuple(kept))
+        elif other in (concept, *self._tree.ancestors(concept)) or concept in self._tree.ancestors(other):
+            raise RefusedError(f"'{concept.label}' and '{other.label}' are in one line, and SKOS relates no such pair.")
+        else:
+            self._tree.change(concept.id, related=_union(concept.related, [other.id]))
+
+    def _join(self, loser: Concept, winner: Concept, decision: Decision) -> None:
         if loser in self._tree.ancestors(winner):
             winner = self._tree.attach(winner, self._tree.get(loser.parent))
         children = self._tree.children(loser.id)
@@ -79,7 +182,7 @@ class Editor:
             )
         for child in children:
             self._tree.attach(child, winner)
-        self._tree.change(loser.id, status="merged", reason=_credit(decision), merged_into=winner.id, parent=None)
+        self._tree.change(loser.id, status="merged", reason=decision.credit, merged_into=winner.id, parent=None)
         defined = winner if winner.definition and loser.definition_origin != "curator" else loser
         defined = winner if winner.definition_origin == "curator" else defined
         self._tree.change(
@@ -99,73 +202,11 @@ class Editor:
             matches=tuple({match.iri: match for match in (*loser.matches, *winner.matches)}.values()),
         )
 
-    def split(self, decision: Decision) -> None:
-        """Takes back a merge, keeps two concepts apart, or gives a cross-listed concept a sense for each parent."""
-        concept = self._find(decision.subject, decision.label)
-        other = self._find(decision.other, decision.other_label) if decision.other else None
-        if other and concept.id == other.id:
-            named = (self._tree.get(key) for key in (decision.subject, decision.other))
-            part = next((one for one in named if one and one.merged_into), None)
-            if part is None or decision.subject == decision.other:
-                raise RefusedError(f"'{decision.label}' cannot be split from itself.")
-            self._unmerge(part, decision)
-        elif other is None or other.id in (concept.parent, *self._tree.cross_listings(concept)):
-            self._split_senses(self._subject(decision), other, decision)
-        elif concept.reason == MAY_BE_A_DUPLICATE:
-            self._subject(decision)
-
-    def distinguish(self, decision: Decision) -> None:
-        """If a later build merges the two, this takes it back."""
-        concept = self._find(decision.subject, decision.label)
-        if concept.id == self._find(decision.other, decision.other_label).id:
-            self.split(decision)
-        elif concept.reason == MAY_BE_A_DUPLICATE:
-            self._subject(decision)
-
-    def rename(self, decision: Decision) -> None:
-        concept = self._subject(decision)
-        label = decision.other_label
-        self._tree.change(concept.id, label=label, aliases=distinct_aliases(label, [*concept.aliases, _label(concept)]))
-
-    def define(self, decision: Decision) -> None:
-        text = decision.other_label
-        origin = "curator" if text else ""
-        self._tree.change(self._subject(decision).id, definition=text, definition_origin=origin, definition_sources=())
-
-    def note(self, decision: Decision) -> None:
-        self._tree.change(self._subject(decision).id, scope_note=decision.other_label)
-
-    def alias(self, decision: Decision) -> None:
-        concept, text = self._subject(decision), decision.other_label
-        aliases = [alias for alias in concept.aliases if alias.text.casefold() != text.casefold()]
-        aliases += [] if decision.remove else [Label(text, decision.language or concept.language)]
-        hidden = tuple(label for label in concept.hidden_labels if label.casefold() != text.casefold())
-        self._tree.change(concept.id, aliases=distinct_aliases(concept.label, aliases), hidden_labels=hidden)
-
-    def match(self, decision: Decision) -> None:
-        concept, iri = self._subject(decision), decision.other_label
-        label = next((match.label for match in concept.matches if match.iri == iri), "")
-        matches = [match for match in concept.matches if match.iri != iri]
-        self._tree.change(
-            concept.id, matches=(*matches, *([] if decision.remove else [Match(iri, label, "exact", 1.0)]))
-        )
-
-    def relate(self, decision: Decision) -> None:
-        concept, other = self._subject(decision), self._live(decision.other, decision.other_label)
-        if decision.remove:
-            for one, gone in ((concept, other), (other, concept)):
-                kept = (key for key in one.related if self._tree.survivor(self._tree[key]).id != gone.id)
-                self._tree.change(one.id, related=tuple(kept))
-        elif other in (concept, *self._tree.ancestors(concept)) or concept in self._tree.ancestors(other):
-            raise RefusedError(f"'{concept.label}' and '{other.label}' are in one line, and SKOS relates no such pair.")
-        else:
-            self._tree.change(concept.id, related=_union(concept.related, [other.id]))
-
     def _place(self, concept: Concept, parent: Concept | None, decision: Decision) -> None:
         parent = parent and self._tree[parent.id]
         if parent and concept.id in {parent.id, *(above.id for above in self._tree.ancestors(parent))}:
             raise RefusedError(f"That would be a cycle: '{parent.label}' is '{concept.label}' or stands under it.")
-        self._tree.attach(concept, parent, parent_confidence=1.0, parent_reason=_credit(decision))
+        self._tree.attach(concept, parent, parent_confidence=1.0, parent_reason=decision.credit)
 
     def _rehome(self, child: Concept, former: Concept) -> None:
         """A topic becomes an area of its department. Above that, the child needs another parent of the same level."""
@@ -200,14 +241,21 @@ class Editor:
             # The label has gone on with its concept, into a later merge or into senses.
             heirs = [holder.merged_into, *(sense.id for sense in self._tree.senses(holder))]
             holders += [heir for heir in heirs if heir and heir not in (part.id, *holders)]
-        alone = self._tree.change(part.id, status="published", reason=_credit(decision), merged_into=None)
+        alone = self._tree.change(part.id, status="published", reason=decision.credit, merged_into=None)
         beside = f"it stays beside '{whole.label}', from which it was split"
-        parent = self._standing(self._tree.get(whole.parent))
+        parent = self._named.standing(self._tree.get(whole.parent))
         alone = self._tree.attach(alone, parent, parent_confidence=whole.parent_confidence, parent_reason=beside)
         for child in self._tree.children(whole.id):
             filed_under = {label_key(support.under) for support in child.supports}
             if filed_under & _names(part) and not filed_under & _names(self._tree[whole.id]):
                 self._tree.attach(child, alone)
+
+    def _under_both(self, concept: Concept, other: Concept, decision: Decision) -> Concept:
+        """Senses stay apart when the pages of one have gone, and with them its cross-listing."""
+        parents = [other, *(self._tree.labelled(decision.path[-1]) if decision.path else ())]
+        for parent in (parent for parent in parents if parent.status in ("held", "unused")):
+            self._tree.change(parent.id, status="published", reason=decision.credit)
+        return self._tree.change(concept.id, cross_listed=_union(concept.cross_listed, (one.id for one in parents)))
 
     def _split_senses(self, concept: Concept, only: Concept | None, decision: Decision) -> None:
         parents = [self._tree[key] for key in filter(None, [concept.parent, *self._tree.cross_listings(concept)])]
@@ -223,10 +271,10 @@ class Editor:
         sense = self._tree.change(sense.id, cross_listed=tuple(sorted(other.id for other in others)))
         for child in self._tree.children(concept.id):
             self._tree.attach(child, sense)
-        self._tree.change(concept.id, status="split", reason=_credit(decision), parent=None)
+        self._tree.change(concept.id, status="split", reason=decision.credit, parent=None)
 
     def _new_sense(self, concept: Concept, parent: Concept, own: list[Support], decision: Decision) -> Concept:
-        label = f"{unqualified(concept.label)} ({unqualified(parent.label)})"
+        label = _sense_label(concept, parent)
         if (present := self._tree.get(concept_id(label))) and present.status != "deprecated":
             raise RefusedError(f"The sense '{label}' exists already.")
         sense = Concept(concept_id(label), label, concept.level, concept.language, split_from=concept.id)
@@ -234,75 +282,13 @@ class Editor:
         self._place(self._tree.put(sense), parent, decision)
         return self._tree[sense.id]
 
-    def _subject(self, decision: Decision) -> Concept:
-        """A decision outranks the gates, so what it is about is published."""
-        keeps = ACTIONS[decision.action].keeps
-        revives = decision.action in ("accept", "add")
-        concept = (
-            self._find(decision.subject, decision.label) if revives else self._live(decision.subject, decision.label)
-        )
-        if concept.status == "unused" and not keeps and concept.id not in self._kept:
-            raise RefusedError(f"No page names '{decision.label}' any more.")
-        if not concept.published:
-            concept = self._tree.change(concept.id, status="published", reason=_credit(decision))
-            if (parent := self._tree.get(concept.parent)) and parent != self._standing(parent):
-                concept = self._tree.attach(concept, self._standing(parent))
-        return self._tree.change(concept.id, curated=True) if keeps else concept
-
-    def _standing(self, parent: Concept | None) -> Concept | None:
-        """The concept itself, or what can hold children in its place."""
-        while parent and (parent := self._tree.survivor(parent)).status in ("rejected", "split", "deprecated"):
-            parent = next(iter(self._tree.senses(parent)), None) or self._tree.get(parent.parent)
-        return parent
-
-    def _live(self, key: str, label: str, *, infer: bool = False) -> Concept:
-        concept = self._find(key, label, infer=infer)
-        if concept.status == "rejected":
-            raise RefusedError(f"'{label}' is rejected. Accept it to bring it back.")
-        if concept.status != "published" and (parent := self._tree.get(concept.parent)) != self._standing(parent):
-            return self._tree.attach(concept, self._standing(parent))
-        return concept
-
-    def _find(self, key: str, label: str, *, infer: bool = False) -> Concept:
-        """With `infer`, a field of the backbone that no page names will do."""
-        concept = self._tree.get(key)
-        if not concept or concept.status == "deprecated":
-            concept = self._renamed(key, label) or self._remade(key, label, infer)
-        concept = self._tree.survivor(concept)
-        if concept.status == "split":
-            raise RefusedError(f"'{label}' has been split into senses. Decide about each sense.")
-        return concept
-
-    def _renamed(self, key: str, label: str) -> Concept | None:
-        """The concept that has this label under another id, as after the backbone has learnt a better name."""
-        named = self._tree.named(label)
-        if key in self._tree:
-            named = [concept for concept in named if concept.id in self._tree.heirs(key)]
-        else:
-            named = [concept for concept in named if unqualified(concept.label) == concept.label]
-        return named[0] if len(named) == 1 else None
-
-    def _remade(self, key: str, label: str, infer: bool) -> Concept:
-        entry = backbone().get(label) if concept_id(label) == key else None
-        if kept := self._kept.get(key):
-            return self._made(key, kept.label, kept.path, status="published", curated=True, reason=_credit(kept))
-        if entry and infer:
-            return add_entry(self._tree, entry)
-        raise RefusedError(f"No page names '{label}' any more.")
-
-    def _made(self, key: str, label: str, path: Sequence[str], **values: object) -> Concept:
-        parent = None
-        if path:
-            parent = next((one for one in self._tree.labelled(path[-1]) if one.status != "deprecated"), None)
-            parent = parent or self._renamed(concept_id(path[-1]), path[-1])
-            parent = self._standing(parent or self._made(concept_id(path[-1]), path[-1], path[:-1]))
-        entry = backbone().get(label)
-        concept = replace(concept_of(entry), id=key) if entry else Concept(key, label, len(path), status="unused")
-        return self._tree.attach(self._tree.put(concept), parent, **values)
-
 
 def _label(concept: Concept) -> Label:
     return Label(concept.label, concept.language)
+
+
+def _sense_label(concept: Concept, parent: Concept) -> str:
+    return f"{unqualified(concept.label)} ({unqualified(parent.label)})"
 
 
 def _names(concept: Concept) -> set[str]:
@@ -312,7 +298,3 @@ def _names(concept: Concept) -> set[str]:
 
 def _union(*groups: Iterable[str], but: str = "") -> tuple[str, ...]:
     return tuple(sorted(set().union(*groups) - {but}))
-
-
-def _credit(decision: Decision) -> str:
-    return f"decision {decision.id} by {decision.who}"

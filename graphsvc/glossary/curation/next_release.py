@@ -20,7 +20,7 @@ from graphsvc.glossary.store.outcomes import is_complete, read_outcomes
 from graphsvc.glossary.store.vocabularies import with_kept_vocabularies
 from graphsvc.graph.store import Record
 from graphsvc.publish.changes import KINDS, Change, diff_releases
-from graphsvc.publish.release import require_own_folder
+from graphsvc.publish.release import require_known_iris, require_own_folder
 from graphsvc.publish.scheme import Concept, Label, Scheme
 from graphsvc.system.files import read_bytes, require_writable
 from graphsvc.system.validation import validated
@@ -73,6 +73,7 @@ def release(curator: Curator, folder: Path, **publishing: object) -> tuple[Schem
         curator.run | given.model_dump(),
         record.recorded_releases(workspace, graph)[1],
     )
+    require_known_iris(folder, draft.released)
     last = outcomes["assemble"]
     outcomes["assemble"] = replace(draft.outcome(), inputs=last.inputs, after=last.after)
     scheme = draft.commit(outcomes["assemble"], releasing=True)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -36,6 +37,15 @@ def write_sheet(path: Path, doubts: Iterable[Doubt]) -> None:
                 f"{path}: holds {len(filled):,} answers that are not imported. Import it first, or name another file."
             )
     write_file(path, format_table(_COLUMNS, rows).encode("utf-8-sig"))  # By that mark Excel knows UTF-8.
+
+
+def require_imported(path: Path, workspace: Folder) -> None:
+    """Refuses to let an export replace a sheet whose edits are not in the glossary."""
+    if path.is_file() and STAMP in (text := read_text(path)):
+        with suppress(InputError), curating(workspace, preview=True) as curator:
+            if not decide_by_sheet(curator, text, path):
+                return
+        raise InputError(f"{path}: holds edits that are not in the glossary. Import it first, or name another file.")
 
 
 def apply_sheet(

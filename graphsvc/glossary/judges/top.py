@@ -44,7 +44,7 @@ def regraft(
     before = {concept.id: concept for concept in tree if concept.status in ("published", "held", "unused")}
     homes = _unit_votes(tree, units, candidates) if by_units else {}
     placed = _add_top(
-        tree, top, depth, {unit.id: label_key(unit.label) for unit in units} if by_units else {}, candidates
+        tree, top, depth, {unit.id: _field_key(unit.label) for unit in units} if by_units else {}, candidates
     )
     new = set(placed.values())
     moving = []
@@ -67,6 +67,9 @@ def regraft(
         entry, chance, reason = chosen[concept.id]
         said = {"parent_confidence": round(chance, 2), "parent_reason": reason or "the nearest of the chosen top"}
         tree.attach(tree[concept.id], tree[placed[entry]], **said)
+    for key in new:  # An entry may have had another level, which its remaining children still follow.
+        for child in tree.children(key):
+            tree.attach(child, tree[key])
     tree.settle([concept.id for concept in tree])
 
 
@@ -76,6 +79,7 @@ def _add_top(
     """Each entry's concept. A concept that means the same as an entry takes its place and its label."""
     placed: dict[str, str] = {}
     labels: set[str] = set()
+    spoken_for = {concept_id(entry.label) for entry in top if entry.level <= depth}
     for entry in sorted((entry for entry in top if entry.level <= depth), key=lambda entry: entry.level):
         parent = tree[placed[entry.parent_id]] if entry.level and entry.parent_id else None
         label = entry.label
@@ -84,9 +88,11 @@ def _add_top(
         label = f"{entry.label} ({entry.id})" if label_key(label) in labels else label
         labels.add(label_key(label))
         known = sure_entry(label)
-        same = tree.get(concept_id(label)) or (tree.get(concept_id(known.id)) if known else None)
-        same = same and tree.survivor(same)
-        if not same or same.id in placed.values() or same.status == "split":
+        # The vocabulary may be an export of this glossary, whose entries have our ids.
+        keys = (entry.id.rpartition("/")[2], concept_id(label), known and concept_id(known.id))
+        same = next((tree.survivor(tree[key]) for key in keys if key and key in tree), None)
+        is_taken = same and (same.id in placed.values() or same.id in spoken_for - {concept_id(label)})
+        if not same or is_taken or same.status == "split":
             same = Concept(concept_id(label), label, entry.level, status="unused")
         own = [use.support for use in candidates if use.names_unit and unit_keys.get(use.names_unit) == entry.id]
         concept = replace(
@@ -108,21 +114,29 @@ def _add_top(
 
 
 def _of_units(units: Sequence[StoredUnit], meanings: Meanings) -> Vocabulary:
-    """Units of one name are one entry. A department with no college goes to the backbone's."""
+    """Units of one field are one entry. A department with no college goes to the backbone's."""
     by_id = {unit.id: unit for unit in units}
     entries: dict[str, Entry] = {}
-    for unit in sorted((unit for unit in units if unit.level < 2), key=lambda unit: unit.level):
+    for unit in sorted((unit for unit in units if unit.level < 2), key=_in_naming_order):
         college = None
         if unit.level:
             above = by_id.get(unit.parent_id or "")
             usual = department_of(meanings.chances(fields_of(unit.label) or [unit.label])).parent_id
             college = above.label if above else backbone()[usual or ""].label
-            entries.setdefault(label_key(college), Entry(label_key(college), college))
-            if entries[label_key(college)].level:
-                college = entries[entries[label_key(college)].parent_id or ""].label
-        key = label_key(unit.label)
-        entries.setdefault(key, Entry(key, unit.label, unit.level, college and label_key(college)))
+            entries.setdefault(_field_key(college), Entry(_field_key(college), college))
+            if entries[_field_key(college)].level:
+                college = entries[entries[_field_key(college)].parent_id or ""].label
+        key = _field_key(unit.label)
+        entries.setdefault(key, Entry(key, unit.label, unit.level, college and _field_key(college)))
     return Vocabulary(entries.values())
+
+
+def _field_key(name: str) -> str:
+    return label_key(entry.id if (entry := sure_entry(name)) else name)
+
+
+def _in_naming_order(unit: StoredUnit) -> tuple[int, bool]:
+    return unit.level, _field_key(unit.label) != label_key(unit.label)
 
 
 def _unit_votes(
@@ -137,7 +151,7 @@ def _unit_votes(
             unit = by_id.get(found_in[support.id])
             while unit and unit.level > 1:
                 unit = by_id.get(unit.parent_id or "")
-            yield from [label_key(unit.label)] * support.evidence_count if unit and unit.level == 1 else ()
+            yield from [_field_key(unit.label)] * support.evidence_count if unit and unit.level == 1 else ()
 
     votes = {}
     for concept in tree:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import orjson
 import zstandard
 
+from graphsvc.glossary.store.terms import SUPERSEDED
 from graphsvc.graph.records import Node
 from graphsvc.graph.schema import glossary as schema
 from graphsvc.graph.store import Graph
@@ -22,8 +23,8 @@ class StoredPage:
     file: str
     url: str
     sha256: str
-    charset: str | None
-    fetched_at: str | None
+    charset: str | None = None
+    fetched_at: str | None = None
     origin: str | None = None
     file_key: str | None = None
 
@@ -80,6 +81,11 @@ def read_pages(graph: Graph, institution: str) -> list[StoredPage]:
 def read_set_aside(graph: Graph, stage: str) -> list[SetAside]:
     rows = graph.stored(schema.SetAside, stage)
     return [SetAside(row["institution"], row["file"], row["reason"]) for row in rows]
+
+
+def read_superseded(graph: Graph) -> Input:
+    """The pages that an unfinished build has put aside. The last glossary still rests on them."""
+    return Input([StoredPage(**row) for row in graph.stored(schema.Page, SUPERSEDED)])
 
 
 def read_input(graph: Graph) -> Input:

@@ -16,6 +16,7 @@ _COLUMNS = (
     *("mapping_justification", "confidence"),
 )
 _JUSTIFICATIONS = {"exact": "semapv:LexicalMatching", "close": "semapv:UnspecifiedMatching"}
+_BY_HAND = "semapv:ManualMappingCuration"  # No rule is wholly sure of a match.
 
 
 def sssom_text(scheme: PublicScheme) -> Iterator[str]:
@@ -44,7 +45,7 @@ def sssom_text(scheme: PublicScheme) -> Iterator[str]:
             f"skos:{match.relation}Match",
             f"{prefixes[_stem(match.iri)]}:{match.iri.removeprefix(_stem(match.iri))}",
             match.label,
-            _JUSTIFICATIONS[match.relation],
+            _BY_HAND if concept.curated and match.confidence == 1 else _JUSTIFICATIONS[match.relation],
             round(float(match.confidence), 3),
         )
         for concept, match in mappings

@@ -1,7 +1,8 @@
 """Writing a release to a folder that no other release or program has a claim on."""
 
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Container, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from graphsvc.system.files import read_bytes, replacing
 from graphsvc.system.workspace import Workspace
 
 REPORT_FILE = "report.html"
+_SUBJECT = re.compile(rb"^:([0-9a-f]{16}) a ", re.MULTILINE)  # As our own Turtle begins a concept.
 
 
 def require_own_folder(folder: Path | str, workspace: Workspace | Path | str | None) -> None:
@@ -41,6 +43,18 @@ def require_own_folder(folder: Path | str, workspace: Workspace | Path | str | N
     for path in (folder / name for name in (MANIFEST, GLOSSARY_FILE, REPORT_FILE)):
         if path.exists():
             raise InputError(f"{path}: is no part of a release, and a release would replace it. Name another folder.")
+
+
+def require_known_iris(folder: Path, ids: Container[str]) -> None:
+    """A workspace that was restored from an older backup has the key of later releases, but not their IRIs."""
+    if (folder / MANIFEST).exists() and (folder / GLOSSARY_FILE).exists():
+        found = _SUBJECT.findall(read_bytes(folder / GLOSSARY_FILE))
+        if unknown := sum(key.decode() not in ids for key in found):
+            raise InputError(
+                f"{folder}: holds a release with {unknown:,} IRIs that this workspace has no record of, and they would "
+                f"vanish. Use the workspace or the backup that has that release, or name another folder. "
+                f"To replace the release, delete its {MANIFEST} first."
+            )
 
 
 def write_release(
