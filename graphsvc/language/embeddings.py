@@ -69,7 +69,7 @@ def embed(texts: Sequence[str], threads: int | None = None, encoder: Encoder = E
         return vectors
     session, tokenizer = _model(encoder)
     distinct = list(rows)
-    threads = threads or os.cpu_count() or 1
+    threads = min(threads or os.cpu_count() or 1, len(distinct))
 
     def fill(first: int) -> None:
         # One text a run: the quantised model scales a batch as a whole, so batch-mates would change a vector.
@@ -80,7 +80,9 @@ def embed(texts: Sequence[str], threads: int | None = None, encoder: Encoder = E
             vectors[row] = session.run(None, inputs)[0][0].sum(axis=0)
 
     with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(fill, range(threads)))
+        others = pool.map(fill, range(1, threads))  # For one text, starting a thread takes longer than the model.
+        fill(0)
+        list(others)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     return vectors if len(rows) == len(texts) else vectors[[rows[text] for text in texts]]
 
