@@ -121,6 +121,12 @@ def test_words_that_only_start_alike_are_not_shared():
     assert overlap.features("applied microeconomics").any(axis=0).tolist() == [False, True]
 
 
+def test_a_residual_parent_takes_only_what_fits_no_other():
+    names = ["Civil engineering", "Electrical engineering", "Mechanical engineering", "Other engineering", "History"]
+    engineering = placer([Entry(name, name) for name in names])
+    assert best(engineering, "coastal engineering", "food engineering") == [names[0], names[3]]
+
+
 def test_many_labels_find_their_look_alikes_without_all_meeting():
     random = np.random.default_rng(0)
     vectors = np.repeat(atlas().vectors[:9000:3], 2, axis=0)

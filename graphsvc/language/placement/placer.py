@@ -1,5 +1,6 @@
 """Weighing all that is known of each parent into its chance. `scripts/fit_placement.py` fits the weights."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,9 @@ _SHORTLIST = 30
 # More parents than this are as fine as the backbone's own areas, which then add nothing.
 _MOST_TO_BRIDGE = 500
 _KNOWN = 5  # Added to the log odds where the vocabulary has the label itself.
+# "Other engineering" is near to all engineering, and is meant for what fits nowhere else.
+_RESIDUAL = re.compile(r"^other |, other$|\(other\)$|\bmiscellaneous\b|not elsewhere classified|\bn\.e\.c\b", re.I)
+_LAST_RESORT = 2  # Taken from the log odds of such a parent.
 _VIEWS = 3  # The first features are a profile's.
 # The weights without a bridge, in the order of the features, then the score of "none of these". They are not fitted:
 # those fitted on the backbone did worse on every real thesaurus.
@@ -66,6 +70,9 @@ class Placer:
         # Among very many names that are all in the singular, such as occupations, a plural is enough to mislead.
         plurals = sum(label.endswith("s") for label in labels)
         self._singular = len(labels) > max(_MOST_TO_BRIDGE, 10 * plurals)
+        self._residual = np.array(
+            [bool(_RESIDUAL.search(one.label)) and not vocabulary.children(one) for one in self.parents]
+        )
         self.bridge = None
         if len(labels) <= _MOST_TO_BRIDGE:
             self._profiles.make(zip(self.parents, self._labels, strict=True))
@@ -89,6 +96,7 @@ class Placer:
             labels, self.shortlists(labels, weights, contexts, among, max(top, _SHORTLIST)), strict=True
         ):
             scores = weights @ features + _KNOWN * np.isin(columns, self._known_parents(label))
+            scores -= _LAST_RESORT * self._residual[columns] * (not _RESIDUAL.search(label))
             chances = shares(scores, 1, none) if len(scores) else scores
             best = _best(scores, top)
             ranks.append([Placement(self.parents[columns[place]], round(float(chances[place]), 4)) for place in best])
