@@ -46,10 +46,12 @@ def _groups(label: str, parents: Iterable[str], meanings: Meanings) -> set[froze
 
 
 def _cross_listed(data: Path) -> dict[str, set[str]]:
-    """The concepts that editors gave several parents."""
+    """The concepts that editors gave several parents. A word is in lower case, as `build` would write it."""
     vocabularies = [read_vocabulary(data / "skos" / name) for name in _POLYHIERARCHIES]
     return {
-        entry.label: {parent.label for parent in vocabulary.parents(entry)}
+        entry.label.lower() if entry.label.istitle() and " " not in entry.label else entry.label: {
+            parent.label for parent in vocabulary.parents(entry)
+        }
         for vocabulary in vocabularies
         for entry in vocabulary
         if entry.other_parent_ids

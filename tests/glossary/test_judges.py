@@ -91,6 +91,11 @@ def test_a_subject_of_several_disciplines_stays_whole():
     assert list(senses("malaria", "economics", "microbiology")) == ["malaria"]
 
 
+def test_an_unknown_word_is_split_only_where_its_context_changes_its_reading():
+    assert list(senses("sandstone", "geology", "art history")) == ["sandstone"]
+    assert senses("pitches", "music", "marketing").keys() == {"pitches (music)", "pitches (marketing)"}
+
+
 def test_a_model_can_split_a_label_and_must_place_every_use(tmp_path):
     def answer(question):
         groups = [{"uses": [use["id"]], "gloss": use["parent"]} for use in question["uses"]]

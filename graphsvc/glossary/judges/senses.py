@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from graphsvc.glossary.judges.meanings import CHUNK, Meanings
 from graphsvc.glossary.known import entries_named, sure_entry
 from graphsvc.glossary.model import Candidate, Term
-from graphsvc.language.embeddings import Vectors
+from graphsvc.language.embeddings import Vectors, unit
 from graphsvc.language.normalise import label_key
 from graphsvc.language.placement.atlas import atlas
 from graphsvc.language.vocabulary import Entry
@@ -21,6 +21,8 @@ from graphsvc.system.chunks import chunked
 FITS = 0.12  # A context with less of a sense's discipline than this does not use that sense.
 _MODEL_CONFIDENCE = 0.9
 _USUAL = 0.15
+_OWN_WEIGHT = 0.4  # Without it, any context outweighs a rare word.
+_ONE_SENSE = 0.65  # Most of the backbone's homonyms are read less alike than this.
 _USES_SHOWN = 12
 
 
@@ -159,10 +161,30 @@ def _by_discipline(term: Term, meanings: Meanings) -> list[list[Candidate]]:
 
 
 def _local_senses(term: Term, groups: list[list[Candidate]], meanings: Meanings) -> list[Sense]:
-    """The backbone's own labels are taken to have the one sense that it gives them."""
+    """Read beside its context, a word with one sense points to the same fields everywhere, as "malaria" does.
+
+    One with several follows its context. The backbone's own labels are taken to have the one sense that it gives them.
+    """
     if len(groups) < 2 or sure_entry(term.label):
         return [Sense(term.label, term.candidates, 1.0)]
-    return _named(term, groups, meanings, 0.5, [""] * len(groups))
+    vectors = meanings.embed([f"{term.label} ({_context_of(group)})".lower() for group in groups])
+    vectors = unit(vectors + _OWN_WEIGHT * meanings.embed([term.label]))
+    readings = unit(atlas().votes(atlas().neighbourhoods(vectors)) @ atlas().centres)
+    alike = readings @ readings.T >= _ONE_SENSE
+    senses = list(range(len(groups)))
+    for one, other in zip(*np.nonzero(alike), strict=True):
+        senses = [senses[one] if sense == senses[other] else sense for sense in senses]
+    shares = [
+        [use for own, group in zip(senses, groups, strict=True) if own == sense for use in group]
+        for sense in dict.fromkeys(senses)
+    ]
+    return _named(term, shares, meanings, 0.5 if len(shares) > 1 else 1.0, [""] * len(shares))
+
+
+def _context_of(uses: Sequence[Candidate]) -> str:
+    """The nearest that the first use has: its heading, its unit's fields or the terms beside it."""
+    first = uses[0]
+    return first.parent or ", ".join(first.unit_fields or first.beside[:_USES_SHOWN])
 
 
 def _named(
