@@ -59,6 +59,13 @@ def pool(*labels, **options):
         ("ecological tourism", "ecotourism", "compound"),
         ("deep vein thromboses", "deep vein thrombosis", "inflection"),
         ("lamellae", "lamella", "inflection"),
+        ("Thrombi", "Thrombus", "inflection"),
+        ("Septa, Nasal", "nasal septum", "inflection"),
+        ("Pigs", "pig", "inflection"),
+        ("antiemetics", "antiemetic", "inflection"),
+        ("treatment of waste water", "wastewater treatment", "word order"),
+        ("Libraries (Public)", "public libraries", "word order"),
+        ("H II regions", "HII regions", "spacing"),
         ("Surgery, Hand and Wrist", "hand and wrist surgery", "word order"),
         ("diseases of the ear and nose", "ear and nose diseases", "word order"),
         ("herpesvirus type 6", "type 6 herpesvirus", "word order"),
@@ -112,6 +119,9 @@ def test_an_explained_difference_merges(label, other, rule):
         ("high input low output farming", "low input high output farming"),
         ("3C screens", "carbon 3 screens"),
         ("mobile base", "MBASE"),
+        ("porous titania", "porous titanium"),
+        ("news", "new"),
+        ("optics", "optic"),
     ],
 )
 def test_labels_that_only_look_alike_are_neither_merged_nor_doubted(label, other):

@@ -8,7 +8,7 @@ from jellyfish import metaphone
 
 from graphsvc.language.analyser import without_joining_words
 from graphsvc.language.sameness.forms import Form
-from graphsvc.language.sameness.readings import contracted, reading, root
+from graphsvc.language.sameness.readings import contracted, reading, root, with_qualifier
 from graphsvc.system.resources import word_list
 
 MAX_WORDS = 12  # Longer labels are compared only as wholes.
@@ -35,9 +35,12 @@ def proposed_pairs(forms: Sequence[Form]) -> Iterator[tuple[Form, Form]]:
 def _blocks(form: Form) -> set[str]:
     words = form.plain
     blocks = {"".join(form.words).removesuffix("s"), "".join(words).removesuffix("s")}
+    if form.qualifier:
+        blocks.update(text.removesuffix("s") for text in with_qualifier(form))
     if len(words) > 1:
         blocks.update(text.removesuffix("s") for text in contracted(words))
         read = reading(form).words
+        blocks.add("".join(read).removesuffix("s"))
         roots = [root(word) for word in without_joining_words(read)]
         blocks.add(" ".join(sorted(roots)))
         if read[-1] in word_list("labels/general-heads"):

@@ -11,6 +11,7 @@ from graphsvc.language.sameness.blocking import MAX_WORDS
 from graphsvc.language.sameness.forms import Form
 from graphsvc.language.sameness.initials import in_capitals
 from graphsvc.language.sameness.marks import PLURAL, backbone_words
+from graphsvc.language.sameness.plurals import differ_in_number
 from graphsvc.language.sameness.readings import (
     Reading,
     contracted,
@@ -19,6 +20,7 @@ from graphsvc.language.sameness.readings import (
     reading,
     root,
     turned_whole,
+    with_qualifier,
 )
 from graphsvc.system.resources import word_list
 
@@ -29,14 +31,6 @@ _SAME_WORDS, _SHARED_STEM = ("same words", 0.4), ("shared stem", 0.25)
 _NEAR_SYNONYM = ("near synonym", 0.75)
 _SIMILAR = 0.9
 _ONE_SYLLABLE = re.compile(r"[^aeiou]*[aeiou][^aeiou](ing|ed|er)")
-_CLASSICAL_PLURALS = (
-    ("ae", "a"),
-    ("oses", "osis"),
-    ("iases", "iasis"),
-    ("yses", "ysis"),
-    ("mata", "ma"),
-    ("ices", "ex"),
-)
 _DOUBLED = re.compile(r"([^\W\d])\1")
 _OPTIONAL_E = re.compile(r"(?<=[aou])e(?=..)|e(?=ing$|able$|ment$)")
 _ACTIVITY = re.compile(r"(ion|ing|ment|sis|ics|ance|graphy|control)$")
@@ -57,6 +51,8 @@ _KINDRED = [("|e|ed|er|or|ing|ion|ation|al|ic|ics|ical|ism|y|ry|ity|ivity|ance|e
 
 def explain(one: Form, other: Form, uses: Mapping[str, int]) -> Explanation | None:
     """The rule by which two labels are, or may be, the same. `uses` counts the labels that have each word."""
+    if "".join(one.words) in with_qualifier(other) or "".join(other.words) in with_qualifier(one):
+        return None if one.qualifier and other.qualifier else ("word order", 0.85)
     found = _explain_wording(one, other, uses)
     if found and one.qualifier != other.qualifier:
         return ("qualifier", 0.7) if one.words == other.words else None
@@ -104,6 +100,8 @@ def _explain_wording(one: Form, other: Form, uses: Mapping[str, int]) -> Explana
 def _explain_reading(one: Reading, other: Reading) -> Explanation | None:
     """One head and the same modifiers, in any order and as equivalents or derivations. The least sure part counts."""
     words, others = one.words, other.words
+    if len(words) != len(others) and "".join(words) == "".join(others):
+        words = others = max(words, others, key=len)  # Reform of health care, healthcare reform.
     if len(words) != len(others) or len(words) < 2:
         return None
     found: list[Explanation | None] = []
@@ -158,6 +156,8 @@ def _explain_kinship(word: str, other: str, *, is_head: bool, is_turned: bool, i
         if not is_long and {word, other} & word_list("labels/near-synonyms"):
             return _NEAR_SYNONYM
         rule = "equivalent word"
+    elif is_head and differ_in_number(word, other, in_phrase=True, is_head=True):
+        rule = "inflection"
     elif {word, other} & word_list("labels/false-friends"):
         return None
     elif _differ_by(word, other, _ACTIVITIES if is_head else _MODIFIERS + (_ACTIVITIES + _AGENTS) * is_long, 5):
@@ -183,11 +183,7 @@ def _differ_by(word: str, other: str, endings: Sequence[tuple[str, str]], least:
 def _explain_word(words: Words, others: Words, place: int, uses: Mapping[str, int]) -> Explanation | None:
     short, long = sorted((words[place], others[place]), key=lambda word: (len(word), word))
     in_phrase = len(words) > 1
-    # Keys leave -ics alone. After three letters an s makes another word: new media, news media.
-    if in_phrase and len(short) > 3 and long == f"{short}s" and long not in word_list("labels/not-plurals"):
-        return "inflection", 0.9
-    # After a genus, -iae names a species: Klebsiella pneumoniae causes Klebsiella pneumonia.
-    if (_is_plural_of(short, long) or _is_plural_of(long, short)) and not (in_phrase and long.endswith("iae")):
+    if differ_in_number(short, long, in_phrase=in_phrase, is_head=place == len(words) - 1):
         return "inflection", 0.9
     if JaroWinkler.similarity(short, long) < _SIMILAR - 0.05 * in_phrase:
         return None
@@ -199,14 +195,6 @@ def _explain_word(words: Words, others: Words, place: int, uses: Mapping[str, in
         is_slip = in_phrase and rare == 1 and usual >= 3 and len(short) >= 7 and not {short, long} <= backbone_words()
         return ("typing error", 0.85) if is_slip else ("similar spelling", 0.5)
     return None
-
-
-def _is_plural_of(word: str, other: str) -> bool:
-    """In Latin or Greek, and in the spelling of keys, which have lost a last s."""
-    return len(other) > 5 and any(
-        other.endswith(singular) and word == other.removesuffix(singular) + plural.removesuffix("s")
-        for plural, singular in _CLASSICAL_PLURALS
-    )
 
 
 def _respelled(short: str, long: str, in_phrase: bool) -> bool:

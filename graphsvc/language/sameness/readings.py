@@ -13,6 +13,7 @@ Words = tuple[str, ...]
 _PREPOSITIONS = frozenset({"of", "in", "for", "to", "on"})
 _TURN = re.compile(r", | of (?:the )?", re.IGNORECASE)
 _CLASSES = frozenset({"type", "class", "stage", "grade", "group"})
+_CODE = re.compile(r"(\d+|[ivx]+)?[a-z]?")
 _ROOT = 4
 
 
@@ -28,7 +29,7 @@ def reading(form: Form) -> Reading:
     words, turned_at = form.plain, ""
     if (label := uninverted(form)) != form.label:
         words, turned_at = form_of(label).plain, ","
-    elif len(words) > 2 and words[-2] in _CLASSES and (words[-1].isdigit() or len(words[-1]) == 1):
+    elif len(words) > 2 and words[-2] in _CLASSES and _CODE.fullmatch(words[-1]):
         words, turned_at = words[-2:] + words[:-2], ","  # Diabetes type 2
     if len(links := [word for word in words[1:-1] if word in _PREPOSITIONS]) == 1 and "and" not in words:
         place = words.index(turned_at := links[0], 1)
@@ -49,6 +50,14 @@ def turned_whole(form: Form) -> Words:
     return form_of(f"{rest[0]} {head}").plain if len(rest) == 1 and "and" not in form_of(head).words else ()
 
 
+def with_qualifier(form: Form) -> tuple[str, ...]:
+    """Squeezed, with what is in brackets read as part of the name: "libraries (public)" as "public libraries"."""
+    if not form.qualifier:
+        return ()
+    name, qualifier = "".join(form.words), form.qualifier.replace(" ", "")
+    return qualifier + name, name + qualifier
+
+
 def uninverted(form: Form) -> str:
     """Makes "Acute Myeloid Leukemia" of "Leukemia, Myeloid, Acute". Commas in a list are left alone."""
     if ", " not in form.label or "(" in form.label or "and" in form.words or "or" in form.words:
@@ -59,13 +68,15 @@ def uninverted(form: Form) -> str:
 def contracted(words: Words) -> set[str]:
     """Squeezed, with one word cut to its combining form: "biological control" as "biocontrol"."""
     forms = word_pairs("labels/combining-forms")
+    if forms.keys().isdisjoint(words):
+        return set()
     places = (place for place, word in enumerate(words[:-1]) if word in forms and len(words[place + 1]) > 3)
     return {"".join((*words[:place], forms[words[place]], *words[place + 1 :])) for place in places}
 
 
 def root(word: str) -> str:
     """Equal for words that may be equivalent or derive from each other, and for many that do neither."""
-    return equivalents(heads=False).get(word, word)[:_ROOT]
+    return equivalents(heads=False).get(word, word)[:_ROOT].removesuffix("s")
 
 
 def is_adjective(word: str) -> bool:

@@ -17,6 +17,8 @@ def refusal(one: Form, other: Form) -> str | None:
     """What keeps the two apart, if anything does."""
     if one.qualifier and other.qualifier and one.qualifier != other.qualifier:
         return "qualifier"
+    if (squeezed := "".join(one.words)) == "".join(other.words) and squeezed.isalpha():
+        return None  # H II, HII
     if _NUMBER.findall(" ".join(one.plain)) != _NUMBER.findall(" ".join(other.plain)):
         return "number"
     if "".join(one.words) == "".join(other.words) or "".join(one.plain) == "".join(other.plain):
