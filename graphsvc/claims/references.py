@@ -76,13 +76,21 @@ def _loose_words(statement: Statement) -> Iterator[Word]:
 def _points(word: Word, words: list[Word]) -> bool:
     """ "this", "that rule", "the point", and the "are" of "believes that they are"."""
     head = word.head
+    if word.dep == "advcl" and all(child.dep in (*_GRAMMAR, "advmod", "auxpass") for child in word.children):
+        # "When enabled" and "if they do" at the start speak of something said before.
+        opens = head is not None and word.index < head.index and word.subtree()[0].lower in ("when", "if", "once")
+        return opens and (word.lemma == "do" or not word.child(*SUBJECTS)) and word.tag != "VBG"
     if (word.pos == "AUX" or word.lemma in ("do", "have")) and word.dep in ("ROOT", "ccomp"):
         return all(child.dep in _GRAMMAR or child.lower == "so" for child in word.children)
     if head is None or word.entity == "CODE" or word.tag == "WDT":
         return False
     if word.dep in ("det", "amod", "predet") and word.lower in _words("pointing") and head.pos != "ADP":
         named = any(other.lemma == head.lemma and other.start < word.start for other in words)
-        return not (named or head.lower in _words("here") or head.child("relcl", "appos", "nummod"))
+        return not (
+            named
+            or head.lower in _words("here")
+            or any(child in words for child in head.children if child.dep in ("relcl", "appos", "nummod"))
+        )
     if word.lower == "so":
         return head.lemma in ("do", "think", "say", "hope") and word.index == head.index + 1
     if word.dep not in (*_CORE, "pobj", "attr", "conj") or any(child.dep != "det" for child in word.children):
@@ -170,6 +178,8 @@ def _antecedent(pronoun: Word, sentence: Sentence, before: Sentence | None, know
         if first.dep in SUBJECTS and pronoun.dep in SUBJECTS and (is_name or _is_person(first)):
             # A named subject stays the topic, unless another thing is acted on.
             rivals = [word for word in rivals if word.dep in _CORE and all(up.dep != "attr" for up in word.ancestors())]
+        if pronoun.dep in SUBJECTS and first.dep not in SUBJECTS and place is sentence:
+            return None  # An object seldom goes on as the subject.
         if rivals or first.pos == "PRON":
             return None if rivals else known.get(first)
         meant = noun_phrase(place, first)

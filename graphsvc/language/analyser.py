@@ -15,14 +15,16 @@ from graphsvc.system.resources import word_lines, word_list
 # Not after an initial or a title. The white space comes first, because it is the quickest thing to look for.
 _SENTENCE_END = re.compile(
     r"""\s (?: (?<=[^\sA-ZÀ-Þ.]{2}[.!?]\s) | (?<=[A-Z]{2}[.!?]\s) | (?<=\w[.!?][)”"’]\s) | (?<=\s\d[.!?]\s) )
-          (?<!Prof\.\s) (?<!Mrs\.\s) (?<!Dept\.\s) (?<!\svs\.\s) (?<!Fig\.\s) (?<!\sal\.\s)
+          (?<!Prof\.\s) (?<!Cllr\.\s) (?<!Rev\.\s) (?<!Mrs\.\s) (?<!Dept\.\s) (?<!\svs\.\s) (?<!Fig\.\s) (?<!\sal\.\s)
           \s* (?=[A-ZÀ-Þ“"(\[*`])
        | \n[^\S\n]*\n\s*
        | 。\s*""",
     re.VERBOSE,
 )
 _LINE = re.compile(r"[^\r\n\u2028\u2029\f]+")
-_MARKER = re.compile(r"\s*(?:[-+*•>]|#{1,6}|\d{1,3}[.)]|\d{1,2}(?:\.\d{1,2}){1,3}\.?(?=\s+[A-Z])|\(?[a-z]\))\s+")
+_MARKER = re.compile(
+    r"\s*(?:[-+*•>▪◦\uf0a7\uf0b7]|o(?=\s+[A-Z])|#{1,6}|\d{1,3}[.)]|\d{1,2}(?:\.\d{1,2}){1,3}\.?(?=\s+[A-Z])|\(?[a-z]\))\s+"
+)
 _FULL_STOP = re.compile(r"[.!?:][\s\"'”’)\]]*$")
 _SHORT_LINE = 40
 # Chinese and Japanese have no spaces, so each character counts as a word.

@@ -81,3 +81,11 @@ def test_separate_sentences_keep_their_pronouns_with_a_warning():
     text = "The treasurer left in May.\nShe founded a school."
     bundle = extract_text(text)
     assert (wordings(bundle)[-1], unclear(text, bundle)) == ("She founded a school.", ["She"])
+
+
+@pytest.mark.parametrize(
+    "second",
+    ["When enabled, the log is sent to the server.", "Any other size is rejected.", "Some will need a licence."],
+)
+def test_a_claim_on_an_unnamed_option_or_remainder_is_left_out(second):
+    assert wordings(extract_text(f"The tool has two options. {second}")) == ["The tool has two options."]

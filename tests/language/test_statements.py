@@ -206,3 +206,49 @@ def test_offsets_are_exact_for_any_text(pieces):
 def test_a_line_that_leads_into_a_list_does_not_govern_the_next_text():
     *_, (_, item) = parse_sentences(["The porter said that:", "- The bridge is closed."])
     assert [(each.modality, each.speaker) for each in statements_of(item)] == [("certain", None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("When it rains, the gate shuts, and the pump starts working.", "the pump"),
+        ("If the doors are all shut, and the alarm does not show any fault, then they will be locked.", "the alarm"),
+        ("Prints only file names and no sizes.", "Prints"),
+        ("`size` Optional, defaults to `8`.", "size Optional"),
+        ("The clerk wrote a report, copies of which were sent to the members.", "copies of which"),
+        ("Pupils who attended the fair gave a talk.", "Pupils"),
+        ("The board planned the lecture and the dinner, which will be held in May.", "the dinner"),
+    ],
+)
+def test_a_clause_cut_from_what_governs_it_asserts_nothing(text, subject):
+    assert subject not in [each[0] for each in triples(text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "triple"),
+    [
+        ("Street lights - Mr Vane reported two faults.", ("Mr Vane", "reported", "two faults")),
+        ("o ES agreed to contact the warden.", ("ES", "agreed to contact", "the warden")),
+        ("The clerk thanked Cllr. Vane.", ("The clerk", "thanked", "Cllr. Vane")),
+        ("The board approved [Rule\n12](rules.md).", ("The board", "approved", "Rule 12")),
+        ("The board read [Paper 4: Roofs and\ndrains](4.md).", ("The board", "read", "Paper 4: Roofs and drains")),
+        ("The tool reads in_file.txt.", ("The tool", "reads", "in_file.txt")),
+        (
+            "The grant covers the costs (fares, hotels, etc.).",
+            ("The grant", "covers", "the costs (fares, hotels, etc.)"),
+        ),
+        ("However, there is a spare key.", ("there", "is", "a spare key")),
+    ],
+)
+def test_labels_bullets_titles_and_links_do_not_break_a_statement(text, triple):
+    assert triples(text) == [triple]
+
+
+def test_a_label_governs_its_own_item_and_not_the_next():
+    found = statements("- Proposal: The club buys a boat.\n- The treasurer paid the rent.")
+    assert [each.modality for each in found] == ["unknown", "certain"]
+
+
+def test_not_just_denies_nothing():
+    (statement,) = statements("The fund serves the whole town, not just the school.")
+    assert not statement.denied

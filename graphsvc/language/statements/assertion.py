@@ -27,7 +27,7 @@ def is_asserted(sentence: Sentence, verb: Word) -> bool:
     if verb.dep in ("relcl", "acl"):
         return _describes_a_real_thing(sentence, verb, head)
     if is_run_on(verb) or (verb.dep == "conj" and verb.child(*SUBJECTS)):
-        if verb.dep == "conj" and _may_be_supposed(sentence, verb, head):
+        if verb.dep == "conj" and (_may_be_supposed(sentence, verb, head) or _may_be_inner(sentence, verb, head)):
             return False
         return is_finite(verb) and (head.head is None or is_asserted(sentence, head))
     if verb.dep == "conj":
@@ -70,6 +70,14 @@ def _may_be_supposed(sentence: Sentence, verb: Word, head: Word) -> bool:
     between = [word.lower for word in sentence.words if head.index < word.index < verb.index]
     since_break = takewhile(lambda word: word not in (";", "but", "so"), reversed(between))
     return not {"if", "unless", "whether", "provided", "until"}.isdisjoint(since_break)
+
+
+def _may_be_inner(sentence: Sentence, verb: Word, head: Word) -> bool:
+    """The last clause of "It is a tool that users like and testers trust", which may go on from "that"."""
+    start = verb.subtree()[0]
+    between = [word for word in sentence.words if head.index < word.index < start.index]
+    since_break = list(takewhile(lambda word: word.text not in (",", ";", "but"), reversed(between)))
+    return start.tag == "WRB" or any(word.dep == "relcl" and word.child(*SUBJECTS) for word in since_break)
 
 
 def _has_modal(verb: Word) -> bool:
@@ -154,10 +162,16 @@ def _follows_comma(sentence: Sentence, word: Word) -> bool:
 
 def _describes_a_real_thing(sentence: Sentence, verb: Word, noun: Word) -> bool:
     """ "the dome, which leaks" and "found a pipe that leaked", but not "people who are active", who may be none."""
-    if noun.pos not in ("NOUN", "PROPN", "NUM") or verb.child("mark") or stance.is_denied([], [noun]):
+    if (
+        noun.dep == "npadvmod"
+        or noun.pos not in ("NOUN", "PROPN", "NUM")
+        or verb.child("mark")
+        or stance.is_denied([], [noun])
+    ):
         return False
     words, subject = verb.subtree(), verb.child(*SUBJECTS)
-    if words[0].lower == "which" and verb.lemma in ("mean", "make", "leave", "explain"):
+    is_why = verb.lemma == "be" and any(word.lower in ("why", "because", "how") for word in words[:4])
+    if words[0].lower == "which" and (is_why or verb.lemma in ("mean", "make", "leave", "explain")):
         return False  # It speaks of the whole clause.
     if verb.dep == "acl":
         if verb.tag not in ("VBN", "VBG") or subject:
@@ -168,6 +182,10 @@ def _describes_a_real_thing(sentence: Sentence, verb: Word, noun: Word) -> bool:
         # "in Oslo, where she taught", but not "the day that she left", of which the noun is no part.
         return words[0].tag == "WRB" and _follows_comma(sentence, words[0]) and not stance.reporting_verb(verb)
     above = noun.head.head if noun.dep == "pobj" and noun.head else None
+    if above and verb.dep == "acl" and noun.pos == "PROPN" and noun.head and noun.head.lower == "of":
+        return False  # "a copy of Hamlet bound in calf"
+    if noun.dep == "conj" and words[0].lower == "which":
+        return False  # "the talk and the film, which": it may describe both.
     if above and above.pos == noun.pos and words[0].lower == "which":
         return False  # "a guide to shares, which": it may as well describe the first noun.
     return (verb.dep == "relcl" and _follows_comma(sentence, words[0])) or _is_particular(sentence, verb, noun)
@@ -181,6 +199,8 @@ def _is_particular(sentence: Sentence, verb: Word, noun: Word) -> bool:
     between = [word for child in noun.children if child.dep == "prep" for word in child.subtree()]
     if any(word.pos == "NOUN" and word.index < verb.index for word in between):
         return False  # It may as well describe that noun.
+    if noun.tag == "NNS" and all(child is verb or child.dep == "compound" for child in noun.children):
+        return False  # "Members who came" says nothing of members.
     above = _finite_above(verbs[0])
     definite = noun.pos == "PROPN" or any(child.lower == "the" or child.dep == "poss" for child in noun.children)
     if definite and _is_past(verb):
@@ -188,6 +208,7 @@ def _is_particular(sentence: Sentence, verb: Word, noun: Word) -> bool:
     if any(each.lemma in stance.cues("wanting") for each in verbs) or not _is_fact(sentence, above):
         return False
     if verb.dep == "acl" and _is_past(above):
-        return not stance.reporting_verb(verb)
+        told = verb.tag == "VBN" or not definite or _follows_comma(sentence, verb)
+        return told and not stance.reporting_verb(verb)
     # In the present, "a file that is too large" and "the members who vote" are any such.
     return _is_past(verb) or (bool(complement_subject(noun)) and (verb.dep, verb.tag) != ("acl", "VBG"))

@@ -18,11 +18,13 @@ _NO_PROSE = re.compile(
                    | \.\.[ ].* | :[\w-]{1,30}:(?:[ ].*)?(?=\r?$) | >>>[ ].* | [-=~^*_|:+ \t]{3,}+(?=\r?$))"""
 )
 _CODE_SIGNS = re.compile(r"(?m)[={}]|\w\(|>>>|^\s*[$#]|\s--?[a-z]|\A(?:\s*\S+){1,4}\s*\Z")
+_WRAPPED_LINK = re.compile(r"\[[^\[\]\n]{1,200}\n[^\[\]\n]{1,200}\]\(")
 _TARGET = r"(?:\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)|\[[^\[\]\n]{0,200}\])"
 _INLINE = re.compile(
     rf"""(?mx) `(?P<titled>[^`<>]{{1,200}}?)(?:\s<[^`<>]{{1,2000}}>)?`__?(?!\w)
     | (?::[a-z:]{{2,20}}:)?(?<!`)(?P<ticks>`{{1,3}}+)(?P<code>(?!\s)(?:[^`\n]|\n(?!\s*\n)){{1,300}}+)(?P=ticks)
     | <code>(?P<tagged>[^<\n]{{1,300}})</code> | <(?P<address>https?://[^\s<>]{{1,2000}}|[\w.+-]{{1,64}}@[\w.-]{{1,99}})>
+    | \[(?P<title>[A-Z][^\[\]\n:`]{{1,40}}:[ ][^\[\]`]{{1,200}})\]{_TARGET}   # Read as one name.
     | !\[[^\[\]]{{0,300}}\]{_TARGET}? | \[(?:\^\w{{1,20}}|![A-Z]{{3,9}}|[ x])\](?!\()
     | \[(?=(?:[^\[\]]|\[[^\[\]]{{0,300}}\]){{0,2300}}+\][(\[]) | \]{_TARGET}
     | </?[a-zA-Z][a-z\d]{{0,9}}(?:\s[\w-]{{1,30}}=[^<>]{{0,2000}}|\s?/)?> | &nbsp; | \\(?=[^\w\s])
@@ -49,11 +51,11 @@ def prose_of(text: str) -> str:
                 continue
             place = end
     blocks = _NO_PROSE.sub(lambda match: "\n" * len(match[0]), "".join(parts) + text[place:])
-    return _INLINE.sub(_shown, blocks)
+    return _INLINE.sub(_shown, _WRAPPED_LINK.sub(lambda link: re.sub(r"[\r\n]", " ", link[0]), blocks))
 
 
 def _shown(match: re.Match[str]) -> str:
-    group = next((name for name in ("code", "tagged", "address", "titled", "stressed") if match[name]), None)
+    group = next((name for name in ("code", "tagged", "address", "title", "titled", "stressed") if match[name]), None)
     if group is None:
         return HIDDEN * len(match[0])
     before, after = match.start(group) - match.start(), match.end() - match.end(group)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 
 from graphsvc.language.statements.sentences import QUOTES, Sentence, Word
 from graphsvc.language.statements.stance import Modality
@@ -48,16 +49,21 @@ def phrase_of(sentence: Sentence, words: list[Word], head: Word) -> Phrase:
         skipped = sentence.words[word.index - offset - 1]
         kept += [skipped, word] if word.index == kept[-1].index + 2 and skipped.pos == "PUNCT" else [word]
     place = kept[-1].index - offset
-    following = [word for word in sentence.words[place + 1 : place + 3] if word.pos == "PUNCT"]
-    texts = [word.text for word in kept]
-    if texts.count("(") > texts.count(")"):
-        kept += [word for word in following if word.text == ")"][:1]
-    if sum(text in QUOTES for text in texts) % 2:
-        if first and words[first - 1].text in QUOTES:
-            kept.insert(0, words[first - 1])
-        else:
-            kept += [word for word in following if word.text in QUOTES][:1]
+    if sum(word.text in QUOTES for word in kept) % 2 and first and words[first - 1].text in QUOTES:
+        kept.insert(0, words[first - 1])
+    following = list(
+        takewhile(lambda word: word.pos == "PUNCT" or word.text == ".", sentence.words[place + 1 : place + 4])
+    )
+    closed = (kept + following[:count] for count in range(len(following) + 1))
+    kept = next(filter(_is_closed, closed), kept)
+    if sum(word.text == "[" for word in kept) != sum(word.text == "]" for word in kept):
+        kept = [word for word in kept if word.text not in ("[", "]")] or kept
     return Phrase(sentence.spell(kept), tuple(kept), head)
+
+
+def _is_closed(words: list[Word]) -> bool:
+    texts = [word.text for word in words]
+    return texts.count("(") <= texts.count(")") and sum(text in QUOTES for text in texts) % 2 == 0
 
 
 def is_apposition(word: Word) -> bool:

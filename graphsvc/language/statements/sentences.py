@@ -17,15 +17,18 @@ AUXILIARIES = ("aux", "auxpass")
 VERBS = ("VERB", "AUX")
 _BATCH = 10_000  # Characters. The parser needs memory for all of a batch.
 _BLOCK = re.compile(rf"\S(?:.{{0,{MAX_BLOCK - 2}}}\S(?!\S)|\S{{0,{MAX_BLOCK - 1}}})", re.DOTALL)
-_LABEL_OR_BLOCK = re.compile(rf"(?s)\A(?:[^\s:]{{1,99}} ){{0,2}}[^\s:]{{1,99}}:{HIDDEN}*(?=\s)|{_BLOCK.pattern}")
+_LABEL_OR_BLOCK = re.compile(
+    rf"(?s)\A(?:[^\s:]{{1,99}}[ \xa0]){{0,2}}[^\s:]{{1,99}}:{HIDDEN}*(?=\s)"
+    rf"|\A(?:[^\s:]{{1,99}}\s){{1,4}}[-–—](?=\s{HIDDEN}*[A-Z])|{_BLOCK.pattern}"
+)
 _GAP = re.compile(rf"[\s{HIDDEN}]+")
 # The parser knows no code, so it is shown a name in its place.
 _NAME_OF_CODE = re.compile(
     rf"{CODE}[\s{HIDDEN}]*+([^{CODE}]+){CODE}|(?<![^\s({HIDDEN}])"
-    rf"(?:https?://[^\s{HIDDEN}]*[\w/]|--[a-z][\w-]*|[A-Za-z][\w.]{{0,60}}(?:\(\)|_[^\W_]\w*+))"
+    rf"(?:https?://[^\s{HIDDEN}]*[\w/]|--[a-z][\w-]*|[A-Za-z][\w.]{{0,60}}(?:\(\)|_[^\W_]\w*+(?:\.[a-z]{{1,4}}\b)?))"
 )
-# The parser would cut "re-elected" in three.
-_PREFIX = re.compile(r"(?<!\S)(re|co|pre|de)-(?=[a-z]{3,}[,;.]?(?!\S))")
+# The parser would cut "re-elected" in three, and end a sentence at "Cllr.".
+_PREFIX = re.compile(r"(?<!\S)(?:(re|co|pre|de)-(?=[a-z]{3,}[,;.]?(?!\S))|(Cllr|Rev)\.(?= [A-Z]))")
 _BULLET = re.compile(r"[^#\s][ \t]+\Z")
 _CLOSES = re.compile(r"[,.;:)](?!\S)")
 _MISTAKEN_TAGS = {"NN": "VBP", "VB": "VBP", "NNS": "VBZ", "VBN": "VBD"}
@@ -111,11 +114,14 @@ def parse_sentences(
     With `markup`, only the prose of Markdown is read, and a piece of code in it is one word.
     """
     blocks = ((number, *block) for number, text in enumerate(texts) for block in _blocks(text, markup))
-    quoted, listed, lead, previous = False, False, None, 0
+    quoted, listed, lead, labels, previous, ended = False, False, None, False, 0, 0
     for (number, block, opens), doc in _parsed(blocks, entities):
         quoted &= not opens
         listed = opens == "item" if opens else listed
-        lead = None if opens == "paragraph" or number != previous else lead
+        # A label such as "Motion:" governs the rest of its own item, and not the items after it.
+        labels = bool(lead) and (labels or (not opens and lead is not None and lead.opens and lead.end == ended))
+        if opens == "paragraph" or number != previous or (opens and labels):
+            lead, labels = None, False
         previous = number
         trees = list(_trees(doc, block))
         for words in trees:
@@ -126,7 +132,7 @@ def parse_sentences(
             first = bool(opens) and words is trees[0]
             sentence = Sentence(texts[number][start:end], start, end, tuple(words), root, quoted, first, listed, lead)
             yield number, sentence
-            quoted = sentence.is_quoted(None)
+            quoted, ended = sentence.is_quoted(None), end
             if words[-1].text == ":" and not (lead and opens == "item"):
                 lead = replace(sentence, lead=None)
 
@@ -158,7 +164,7 @@ def _parsed(blocks: Iterable[tuple[int, Span, str]], entities: bool) -> Iterator
 
 
 def _for_parser(block: str) -> str:
-    block = _PREFIX.sub(r"\1", block)
+    block = _PREFIX.sub(r"\1\2", block)
     plain = _NAME_OF_CODE.sub(lambda code: f" {_STAND_IN}{'' if _CLOSES.match(block, code.end()) else ' '}", block)
     return _GAP.sub(" ", plain).strip()
 
@@ -201,7 +207,7 @@ def _trees(doc: Any, block: Span) -> Iterator[list[Word]]:
         start = place = gap.end() if gap else place
         if found := code.get(place):
             text, start, place = (
-                found[found.lastindex or 0].replace("\xa0", " "),
+                " ".join(found[found.lastindex or 0].split()),
                 found.start(found.lastindex or 0),
                 found.end(),
             )

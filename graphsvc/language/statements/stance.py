@@ -26,7 +26,7 @@ def is_negation(word: Word) -> bool:
     if (head := word.head) is None:
         return True
     # "not only A but B" affirms, and "no more than five" is a quantity.
-    limited = any(other.index == word.index + 1 and other.lower in _LIMITING for other in (head, *head.children))
+    limited = any(other.index == word.index + 1 and other.lower in _LIMITING for other in head.subtree())
     paired = word.dep == "preconj" and word.lower != "neither"
     return not (limited or paired or head.dep in ("preconj", "nummod", "quantmod"))
 

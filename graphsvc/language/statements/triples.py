@@ -7,7 +7,7 @@ from dataclasses import replace
 from graphsvc.language.statements import stance
 from graphsvc.language.statements.assertion import complement_subject, is_asserted, is_finite, is_run_on
 from graphsvc.language.statements.clauses import borrowed_auxiliaries, is_relative, subject_of
-from graphsvc.language.statements.misreadings import is_sound
+from graphsvc.language.statements.misreadings import is_sound, is_whole
 from graphsvc.language.statements.phrases import Phrase, Statement, is_apposition, members, noun_phrase, phrase_of
 from graphsvc.language.statements.sentences import AUXILIARIES, SUBJECTS, VERBS, Sentence, Word, in_order
 from graphsvc.system.resources import word_list
@@ -32,7 +32,7 @@ def statements_of(sentence: Sentence) -> list[Statement]:
             statements += _of_verb(sentence, word)
         elif word.head and (is_apposition(word) or _is_title(word)) and is_finite(sentence.root):
             statements += [] if stance.is_supposed(word) else [_of_apposition(sentence, word, word.head)]
-    sound = [statement for statement in statements if is_sound(sentence, statement)]
+    sound = [each for each in statements if is_sound(sentence, each) and is_whole(sentence, each, statements)]
     return [_as_introduced(sentence.lead, statement) for statement in sound] if sentence.lead else sound
 
 
@@ -137,7 +137,7 @@ def _predicate(verb: Word) -> tuple[list[Word], list[Word]]:
     joined = [*verb.children, *(verb.head.children if verb.dep == "conj" and verb.head else ())]
     words += [word for word in joined if word.lower == "nor" and word.index < verb.index]  # "nor will it pay"
     for each in verbs:
-        subject = each.child(*SUBJECTS)
+        subject = each.child(*SUBJECTS, "expl")
         for child in each.children:
             inside = child.dep in ("advmod", "preconj") and child.index < each.index and child.tag != "WRB"
             particle = child.dep == "prt" or (
