@@ -8,7 +8,7 @@ import numpy as np
 
 from graphsvc.language.analyser import is_negation, language_of, stems, words
 from graphsvc.language.embeddings import Vectors, embed, unit
-from graphsvc.language.entailment import Pair, infer
+from graphsvc.language.entailment import Pair, infer, log_odds
 from graphsvc.rubric.fields import Field, Reading
 from graphsvc.rubric.seed import Value
 from graphsvc.rubric.signals import Hit, clauses_of, hits_in, opinion_in, parts_of, read_number
@@ -17,7 +17,7 @@ from graphsvc.system.progress import tracked
 
 
 class Evidence(NamedTuple):
-    """For one value in one text. The last four are log odds from the entailment model."""
+    """For one value in one text. The last three are log odds from the entailment model."""
 
     constant: float
     signal: float
@@ -28,15 +28,17 @@ class Evidence(NamedTuple):
     description_by_any_text: float
     description: float = 0
     nearest_signal: float = 0
-    ruled_out: float = 0  # That the description contradicts the nearest clause.
 
 
 # Fitted by `python -m benchmarks.quality.rubric_labels`, which prints them. A field's default has the weight zero.
-WEIGHTS = Evidence(-1.86, -0.07, -4.53, 2.19, 0.47, 8.02, -0.29, 0.42, 0.2, -0.15)
-SURE = 0.71  # A less likely value is withheld.
+WEIGHTS = Evidence(-2.26, 0.19, -4.95, 1.67, 0.9, 7.42, -0.44, 0.35, 0.29)
+SURE = 0.8  # A less likely value is withheld.
 _POSSIBLE = 0.1
 _FAR = 0.02  # Below this closeness, a value with no signal is ruled out unasked.
-_BELIED = 0.02
+_BELIED = 0.01
+# The model is slow, so it is asked about a signal only where the log odds are this near to even without. Elsewhere
+# its answer is taken to be this share of its answer about the description.
+_UNDECIDED, _ECHO = 1.5, 0.7
 _BY_SIGNAL, _BY_DEFAULT = 0.9, 0.5
 _ANY_TEXTS = ("Here is a note.", "It happened on Tuesday.", "We have nothing to report.")
 _SHORT = 400  # Characters.
@@ -85,25 +87,26 @@ class Reader:
         parts = list(dict.fromkeys(part for own in clauses for clause in own for part in parts_of(clause)))
         vectors = dict(zip(parts, embed(parts), strict=True))
         questions = [
-            list(self._questions(" ".join(text.split()), own, vectors)) if own else []
-            for text, own in zip(texts, clauses, strict=True)
+            (number, *question)
+            for number, (text, own) in enumerate(zip(texts, clauses, strict=True))
+            if own
+            for question in self._questions(" ".join(text.split()), own, vectors)
         ]
-        answers = infer(pair for own in questions for _, _, pairs in own for pair in pairs)
-        return [
-            {
-                choice: known._replace(
-                    description=_odds(answers[first].entailment),
-                    nearest_signal=_odds(answers[second].entailment),
-                    ruled_out=_odds(answers[third].contradiction),
-                )
-                for choice, known, (first, second, third) in own
-            }
-            for own in questions
-        ]
+        found: list[dict[Choice, Evidence]] = [{} for _ in texts]
+        answers, undecided = infer(first for *_, (first, _) in questions), []
+        for number, choice, known, (first, second) in questions:
+            odds = log_odds(answers[first].entailment)
+            found[number][choice] = known._replace(description=odds, nearest_signal=_ECHO * odds)
+            if abs(np.dot(found[number][choice], WEIGHTS)) < _UNDECIDED:
+                undecided.append((found[number], choice, second))
+        answers = infer(second for *_, second in undecided)
+        for own, choice, second in undecided:
+            own[choice] = own[choice]._replace(nearest_signal=log_odds(answers[second].entailment))
+        return found
 
     def _questions(
         self, text: str, clauses: list[str], embedded: Mapping[str, Vectors]
-    ) -> Iterator[tuple[Choice, Evidence, tuple[Pair, ...]]]:
+    ) -> Iterator[tuple[Choice, Evidence, tuple[Pair, Pair]]]:
         """What is known without the entailment model, and what to ask it of the nearest clause."""
         homes = [clause for clause in clauses for _ in parts_of(clause)]
         vectors = np.array([embedded[part] for clause in clauses for part in parts_of(clause)])
@@ -128,7 +131,6 @@ class Reader:
                     (
                         (clause, meaning),
                         (text if len(text) <= _SHORT else clause, f"{signal[:1].upper()}{signal[1:]}."),
-                        (meaning, clause),
                     ),
                 )
 
@@ -154,13 +156,9 @@ class Reader:
         """Some descriptions follow from almost anything."""
         answers = infer((text, meaning) for meaning in self._meanings.values() for text in _ANY_TEXTS)
         return {
-            choice: float(np.mean([_odds(answers[text, meaning].entailment) for text in _ANY_TEXTS]))
+            choice: float(np.mean([log_odds(answers[text, meaning].entailment) for text in _ANY_TEXTS]))
             for choice, meaning in self._meanings.items()
         }
-
-
-def _odds(chance: float) -> float:
-    return float(np.log((chance + 1e-4) / (1 - chance + 1e-4)))
 
 
 def _weighed(field: Field, hits: list[Hit], evidence: Mapping[Value, Evidence]) -> Reading:

@@ -40,6 +40,9 @@ SAME = [
     ("Snow caused the race to be cancelled.", "The race was cancelled because of snow."),
     ("The sauce contains no salt.", "The sauce is salt-free."),
     ("The chapel is older than the mill.", "The mill is younger than the chapel."),
+    ("The orchard relies on rainwater.", "The orchard is dependent on rainwater."),
+    ("The guild sold its hall to the town.", "The hall of the guild was sold to the town."),
+    ("The choir has no conductor.", "The choir is without a conductor."),
 ]
 CONFLICTS = [
     ("The pump delivers 40 ml.", "The pump delivers 40 l."),
@@ -63,6 +66,8 @@ CONFLICTS = [
     ("Always use tabs.", "Never use tabs."),
     ("Enable logging.", "Disable logging."),
     ("Canberra is the capital of Australia.", "The capital of Australia is Sydney."),
+    ("The cellar is dry.", "Water stands on the floor of the cellar."),
+    ("The jury turned down the design.", "The design was accepted by the jury."),
 ]
 APART = [
     ("Die alte Brücke war gestern sicher.", "Die alte Brücke war gestern nicht sicher."),
@@ -114,6 +119,14 @@ APART = [
     ("The test did not prove that the pipe leaks.", "The test proved that the pipe does not leak."),
     ("The upper deck seats 40.", "The lower deck seats 60."),
     ("The path is 5 miles long.", "The path is 8 km long."),
+    ("The boiler was repaired.", "The boiler was replaced."),
+    ("The ointment cures eczema.", "The ointment relieves eczema."),
+    ("Noise causes deafness.", "Noise is a risk factor for deafness."),
+    ("Pupils need not wear ties.", "Pupils must not wear ties."),
+    ("The audit found no proof of fraud.", "The audit found proof of no fraud."),
+    ("The mast fell during the gale.", "The gale brought the mast down."),
+    ("The backup is paused at noon.", "The backup is stopped at noon."),
+    ("The zoo opens at 9 am.", "The zoo shop opens at 10 am."),
 ]
 
 
@@ -158,6 +171,16 @@ def test_no_model_is_loaded_where_nothing_is_compared(monkeypatch):
         [Snippet("a", "Ice floats.", "x"), Snippet("b", "Ice floats.", "x"), Snippet("c", "Lead sinks.")]
     )
     assert [fact.sources for fact in facts] == [("c",), ("a", "b")]
+
+
+def test_only_a_thorough_merge_asks_the_large_model():
+    texts = (
+        "The orchard relies on rainwater.",
+        "The orchard is dependent on rainwater.",
+        "Rainwater is relied on by the orchard.",
+    )
+    facts = merge_snippets([Snippet(str(number), text) for number, text in enumerate(texts)], thorough=False)
+    assert [fact.sources for fact in facts] == [("0", "2"), ("1",)]
 
 
 def test_a_snippet_is_split_so_that_its_shared_part_merges():

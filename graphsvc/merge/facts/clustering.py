@@ -37,7 +37,7 @@ class Cluster:
         other.rivals.add(self)
 
 
-def cluster_atoms(atoms: Sequence[Atom]) -> list[Cluster]:
+def cluster_atoms(atoms: Sequence[Atom], thorough: bool) -> list[Cluster]:
     """The result does not depend on the atoms' order."""
     alike: dict[tuple[str, str, str], list[Atom]] = defaultdict(list)
     for atom in sorted(atoms, key=lambda atom: (len(atom.text), atom.text, atom.snippet.id)):
@@ -54,7 +54,7 @@ def cluster_atoms(atoms: Sequence[Atom]) -> list[Cluster]:
     for cluster, nearest in tracked(shortlists, "Comparing clauses", len(read)):
         # Only the wording that is shown is compared, so a chain of paraphrases cannot drift.
         others = list(dict.fromkeys(homes.get(other, other) for other in nearest))
-        if home := next((other for other in others if is_same(read[other.text], read[cluster.text])), None):
+        if home := next((other for other in others if is_same(read[other.text], read[cluster.text], thorough)), None):
             homes[cluster] = home
             home.atoms += cluster.atoms
         else:

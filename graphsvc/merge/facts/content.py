@@ -93,7 +93,7 @@ def _content(text: str, words: list[Word]) -> Content:
         terms=tuple(_term(word) for word in free if _is_content(word)),
         quantities=amounts,
         force=frozenset(force - barred | ({"able"} if barred else set())),
-        denials=(*(_key(word.head or word) for word in deniers), *barred),
+        denials=(*(_key(_denied(word)) for word in deniers), *barred),
         denies_itself=bool(barred) or any(_verb_over(word) in (root, None) for word in deniers),
         links=frozenset(
             (_key(word.head.head), word.head.lower, "#" if marked[word.start] == "#" else _key(word))
@@ -107,6 +107,12 @@ def _content(text: str, words: list[Word]) -> Content:
         definite_object=bool(thing and _is_definite(thing)),
         befell=bool(_tense(root) == "past" and undergoer and undergoer.child("det") and _is_definite(undergoer)),
     )
+
+
+def _denied(denial: Word) -> Word:
+    """ "Paid no fee" denies as much as "did not pay a fee"."""
+    word = denial.head or denial
+    return word.head if word.head and word.dep in ("nsubj", "nsubjpass", "dobj", "attr") else word
 
 
 def _verb_over(word: Word) -> Word | None:

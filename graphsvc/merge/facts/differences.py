@@ -9,13 +9,14 @@ from graphsvc.language.analyser import stem, words
 from graphsvc.language.normalise import word_key
 from graphsvc.merge.facts.content import Content, Term
 from graphsvc.merge.facts.quantities import Quantity
-from graphsvc.system.resources import word_lines
+from graphsvc.system.resources import word_lines, word_list
 
 _DENYING = ("un", "non", "dis", "in", "im", "ir", "il")
 _ALIKE = frozenset(["in", "on", "at", "of", "during", "inside", "into", "upon", "with"])
 _ARTICLES = frozenset(["a", "an", "the", "each", "every"])
 _SYMMETRIC = frozenset(["and", "or", "is", "are", "was", "were"])
 _MODAL = frozenset(["able", "obliged", "advised"])
+_WORDED = _MODAL | {"only", "former"}
 _LONGEST_SWAP = 4
 _RUN = "0"
 
@@ -72,19 +73,24 @@ class Difference:
 
     @property
     def force(self) -> bool:
-        """Words such as "open to" or "banned" may do the work of "can" or "must", so the model judges those."""
-        lacking = self.other.force - self.one.force
-        if "able" in lacking and "possible" in self.one.force and "may" in words(self.one.text):
-            return not self.terms or self.in_place  # "May" also permits.
-        if "possible" in lacking and "able" in self.one.force and "may" in words(self.other.text):
-            lacking -= {"possible"}
-        return bool(lacking) and not (
-            lacking <= _MODAL and self.one.force.isdisjoint(_MODAL) and bool(self.terms) and not self.in_place
-        )
+        """Words such as "open to" or "endemic" may do the work of "can" or "only", so the model judges those."""
+        one, other = self.one, self.other
+        lacking, reworded = other.force - one.force, bool(self.terms or self.back.terms) and not self.in_place
+        if reworded and "may" in words(f"{one.text} {other.text}") and {"able", "possible"} <= one.force ^ other.force:
+            lacking -= {"able", "possible"}  # "May" also permits.
+        if one.denials and other.denials and ("must" in one.lemmas) != ("must" in other.lemmas):
+            lacking |= one.force & other.force & {"obliged"}  # "Need not" is not "must not".
+        rival = lacking & _MODAL and (one.force - other.force) & _MODAL
+        return bool(lacking) and not (lacking <= _WORDED and not rival and bool(self.terms) and reworded)
 
     @property
     def tense(self) -> bool:
-        tenses = {self.one.tense, self.other.tense}
+        """What happened once still holds, so "wrote" may be "is the author of"."""
+        sides = self.one, self.other
+        tenses = {side.tense for side in sides}
+        once = any(side.tense == "past" and side.verb in word_list("facts/once") for side in sides)
+        if once and "future" not in tenses and self.one.verb != self.other.verb and not self.in_place:
+            return False
         return len(tenses) > 1 and ("" not in tenses or "future" in tenses)
 
     @property
@@ -102,16 +108,12 @@ class Difference:
         )
 
     @property
-    def recast(self) -> bool:
-        """Whether a word that both have plays another role."""
-        roles = {(term.key, term.role) for term in self.other.terms}
-        return any(
-            term.role and term.key in self.other.keys and (term.key, term.role) not in roles for term in self.one.terms
-        )
-
-    @property
     def relinked(self) -> bool:
-        """As "rose by 5" and "rose to 5" are."""
+        """As "rose by 5" and "rose to 5" are, or "fell during the storm" and "the storm felled"."""
+        for ours, theirs in product(self.one.terms, self.other.terms):
+            roles = {ours.role, theirs.role}
+            if ours.key == theirs.key and roles & {"during", "after"} and roles & {"doer", "because", "due"}:
+                return True
         pairs = product(self.one.links - self.other.links, self.other.links - self.one.links)
         return any(ours[::2] == theirs[::2] and not {ours[1], theirs[1]} <= _ALIKE for ours, theirs in pairs)
 
@@ -131,11 +133,11 @@ class Difference:
 
     @property
     def denial_moved(self) -> bool:
-        """Came or went, or moved as from "did not show that it works" to "showed that it does not work"."""
-        one, other = self.one, self.other
-        return self.denied or (
-            one.verb == other.verb and (stem(one.verb) in one.denials) != (stem(one.verb) in other.denials)
-        )
+        """Came or went with no other word, or moved as from "no proof of harm" to "proof of no harm"."""
+        ours, theirs = set(self.one.denials), set(self.other.denials)
+        if self.denied:
+            return not (self.terms or self.back.terms)
+        return ours != theirs and ours | theirs <= self.one.keys & self.other.keys and self.one.verb == self.other.verb
 
     @property
     def reversed(self) -> bool:
@@ -191,10 +193,6 @@ class Difference:
         for start, end, new in sorted([*twins, *changes], reverse=True):
             text = text[:start] + new + text[end:]
         return text
-
-
-def spelt(run: Run) -> str:
-    return " ".join(term.text if term.named else term.text.lower() for term in run)
 
 
 def are_opposite(one: str, other: str) -> bool:

@@ -46,7 +46,7 @@ def _keeps(change: Difference) -> bool:
         return True
     # A detail may join one past event. It would narrow a rule or a denial: "causes cancer in mice".
     event = given.tense == "past" and not given.denials and not any(term.in_subject for term in change.terms)
-    return not change.denial_moved and (event or not (change.terms or change.quantities))
+    return not (change.denied or change.denial_moved) and (event or not (change.terms or change.quantities))
 
 
 def _entails(premise: str, conclusion: str, least: float) -> bool:

@@ -36,13 +36,16 @@ def merge_facts(
 
 
 def merge_snippets(
-    snippets: Sequence[Snippet], *, model: "Model | None" = None, template: str = "pipeline"
+    snippets: Sequence[Snippet], *, model: "Model | None" = None, template: str = "pipeline", thorough: bool = True
 ) -> list[Fact]:
-    """Facts by topic, then by first source. Each topic merges on its own."""
+    """Facts by topic, then by first source. Each topic merges on its own.
+
+    Unless `thorough`, the large entailment model is never needed, and clauses in other words stay apart.
+    """
     if template not in TEMPLATES:
         raise InputError(f"There is no template '{template}'. Choose from {', '.join(TEMPLATES)}.")
     atoms = atomise(snippets)
-    clusters = cluster_atoms(atoms)
+    clusters = cluster_atoms(atoms, thorough)
     if model:
         from graphsvc.merge.facts.rewriting import rewritten
 

@@ -2,19 +2,22 @@
 
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
-from graphsvc.language.entailment import Inference, infer
+import numpy as np
+
+from graphsvc.language.entailment import BASE, LARGE, Checkpoint, Inference, infer, log_odds
 from graphsvc.merge.facts.content import Content
-from graphsvc.merge.facts.differences import Difference, Run, are_opposite, are_synonyms, spelt
+from graphsvc.merge.facts.differences import Difference, Run, are_synonyms
 from graphsvc.merge.facts.quantities import Quantity
 from graphsvc.system.resources import word_list
 
-# The least probability of entailment each way: with the same words in the same roles, with other words, with many
-# that are no synonyms, and with words only added or in new roles.
-_SAME_WORDS, _OTHER_WORDS, _MANY_WORDS, _DOUBTFUL = 0.5, 0.93, 0.975, 0.965
-_MOST_UNSHARED = 3  # Words that a clause may have to itself. The model errs where more differ.
-_SYNONYM, _PHRASE_SYNONYM, _RELATED = 0.98, 0.7, 0.2
-_CONTRADICTED, _SURE = 0.65, 0.9
+# The least log odds of entailment each way. The base model takes "paused" for "stopped", so of other words it only
+# proposes, and the large one decides.
+_KNOWN_WORDS, _PROPOSED, _CONFIRMED = 3.5, 1.5, 3.5
+_IMPLIED = 0.65
+_CONFLICT = 0.7  # The least log odds. Conflicts are rarer in real text than among the pairs that the weights fit.
+_MOST_UNSHARED = 4  # Words that a clause may have to itself. The model errs where more differ.
 _APPROXIMATE = 0.2  # "About 200" is no rival of "about 220".
 # With these, a statement and its contrary can both hold.
 _LOOSE = frozenset(["possible", "partial", "some", "many", "few", "asked", "either", "intended", "reported"])
@@ -22,26 +25,65 @@ _BOUNDS = frozenset(["above", "below", "least"])
 _ORDERING = frozenset(["than", "before", "after", "ahead", "behind", "beat", "defeat"])
 
 
-def is_same(one: Content, other: Content) -> bool:
+class Signs(NamedTuple):
+    """Of a conflict. The model alone calls most unlike sentences contradictions, as "grows oats" and "grows rye"."""
+
+    constant: float
+    contradicted: float  # Log odds, in the direction where they are higher.
+    left_open: float  # Log odds, in the direction where they are lower.
+    turned: float  # By one denial, one pair of opposites, or an order reversed.
+    in_place: float
+    one_sided: float  # Nothing is denied, and only one has words of its own.
+    other_subject: float
+    other_thing: float
+    describes: float  # One says what its subject is, and the other what it does.
+    one_holder: float
+
+
+# Fitted by `python -m benchmarks.quality.facts`, which prints them.
+WEIGHTS = Signs(-9.91, 0.54, -1.16, 0.91, -1.53, -2.65, -0.67, -1.74, 3.01, 0.98)
+
+
+def is_same(one: Content, other: Content, thorough: bool = True) -> bool:
     change = Difference(one, other)
-    if change.in_one_small_word or any(side.inserts or _has_own_quantity(side) for side in (change, change.back)):
-        return False
-    if _is_converse(change):
-        return True
     own = (*change.terms, *change.back.terms)
-    if len(own) > 2 * _MOST_UNSHARED + 1:
+    if len(own) > 2 * _MOST_UNSHARED or any(term.named for term in own):
         return False
-    if change.terms and change.back.terms and one.force == other.force:
-        least = _OTHER_WORDS
-    else:
-        least = _DOUBTFUL if own or change.recast or change.back.recast else _SAME_WORDS
-    if not _agree(change, least):
+    if change.in_one_small_word or change.tense or change.relinked or change.denial_moved:
         return False
-    paired = {term for runs in change.replacements if _synonymy(*runs) >= _SURE for run in runs for term in run}
-    return len(own) - len(paired) <= _MOST_UNSHARED or _entailed(one.text, change.reworded()) >= _MANY_WORDS
+    if any(side.inserts or side.narrows or side.force or _has_own_quantity(side) for side in (change, change.back)):
+        return False
+    if change.swapped and not (own and "than" in one.lemmas):
+        return False
+    reworded = change.reworded()
+    if reworded == one.text:
+        return True
+    if not _imply_each_other(one.text, reworded, _PROPOSED):
+        return False
+    if _has_known_words(change) and _imply_each_other(one.text, reworded, _KNOWN_WORDS):
+        return True
+    return thorough and _imply_each_other(one.text, reworded, _CONFIRMED, LARGE)
+
+
+def _imply_each_other(one: str, other: str, least: float, checkpoint: Checkpoint = BASE) -> bool:
+    return all(log_odds(_inference(*pair, checkpoint).entailment) >= least for pair in ((one, other), (other, one)))
+
+
+def _has_known_words(change: Difference) -> bool:
+    """The same words, listed synonyms, or a converse: "A is older than B" and "B is younger than A"."""
+    ours, theirs = change.runs, change.back.runs
+    converse = change.swapped and bool(change.opposites) and len(change.terms) == len(change.back.terms) == 1
+    listed = len(ours) == len(theirs) and all(map(are_synonyms, ours, theirs))
+    return change.one.force == change.other.force and (converse or listed)
 
 
 def conflicts(one: Content, other: Content) -> bool:
+    found = signs_of_conflict(one, other)
+    return found if isinstance(found, bool) else bool(np.dot(found, WEIGHTS) > _CONFLICT)
+
+
+def signs_of_conflict(one: Content, other: Content) -> Signs | bool:
+    """The answer itself, where numbers, names or hedges settle it."""
     change = Difference(one, other)
     timeless = bool({one.verb, other.verb} & word_list("facts/once"))  # "Was born in" and "is from".
     loose = (one.force | other.force) & _LOOSE
@@ -61,11 +103,36 @@ def conflicts(one: Content, other: Content) -> bool:
     ]
     if all(names) and any(own[0][0].named for own in names) and len({own[0][0].key[:4] for own in names}) > 1:
         return len(names[0]) == len(names[1]) == 1 and _rival_holder(change, names[0][0], names[1][0])
-    if not change.denied and not change.opposites and len(change.runs) == len(change.back.runs) == 1:
-        runs = change.runs[0], change.back.runs[0]
-        if all(run[-1].pos == "NOUN" for run in runs):
-            return _rival_holder(change, *runs) and _synonymy(*runs) < _RELATED and _contradicted(change)
-    return _contrary(change)
+    return _signs(change)
+
+
+def _signs(change: Difference) -> Signs | bool:
+    one, other, back = change.one, change.other, change.back
+    if one.tense == "past" and any(word_list("facts/once").issuperset(pair) for pair in change.opposites):
+        return False  # What opened may have closed.
+    denial = change if one.denials else back
+    if change.denied and (not denial.one.denies_itself or denial.inserts):
+        return False  # Only a part is denied, or only a narrower statement.
+    reordered = bool((one.lemmas | other.lemmas) & _ORDERING) and (change.swapped or change.reversed)
+    turns = change.denied + len({ours for ours, _ in change.opposites}) + reordered
+    if (change.swapped and not turns) or (change.quantities and back.quantities and not turns):
+        return False
+    reworded = change.reworded()
+    answers = _inference(one.text, reworded, BASE), _inference(reworded, one.text, BASE)
+    things = [runs for runs in change.replacements if runs[0][-1].pos == runs[1][-1].pos == "NOUN"]
+    held = len(change.runs) == len(back.runs) == len(things) == 1 and _rival_holder(change, *things[0])
+    return Signs(
+        1,
+        contradicted=max(log_odds(each.contradiction) for each in answers),
+        left_open=min(log_odds(each.neutral) for each in answers),
+        turned=turns == 1,
+        in_place=change.in_place,
+        one_sided=not (turns or (change.terms and back.terms)),
+        other_subject=not held and all(any(term.in_subject for term in side.terms) for side in (change, back)),
+        other_thing=bool(things) and not held,
+        describes=(one.verb == "be") != (other.verb == "be"),
+        one_holder=held,
+    )
 
 
 def _has_own_quantity(change: Difference) -> bool:
@@ -74,54 +141,16 @@ def _has_own_quantity(change: Difference) -> bool:
     return any(not (worded and each.key in (("number", (1,)), ("rank", (1,)))) for each in change.quantities)
 
 
-def _is_converse(change: Difference) -> bool:
-    """As "A is older than B" and "B is younger than A" are. The model takes them for a conflict."""
-    one, other = change.one, change.other
-    turned = all(term.text.endswith("er") for term in (*change.terms, *change.back.terms))
-    ordered = "than" in one.lemmas & other.lemmas or {"before", "after"} <= one.lemmas ^ other.lemmas
-    plain = not (one.denials or other.denials or one.force or other.force or change.tense)
-    alone = len(change.opposites) == 1 and len(change.terms) == len(change.back.terms) <= 1
-    return turned and ordered and plain and alone and change.reversed
-
-
-def _agree(change: Difference, least: float) -> bool:
-    one, own = change.one, (*change.terms, *change.back.terms)
-    if change.force or change.back.force or change.tense or change.swapped or change.relinked:
-        return False
-    if change.narrows or change.back.narrows or any(term.named for term in own):
-        return False
-    if (change.opposites and not change.denied) or (not own and change.denial_moved):
-        return False
-    reworded = change.reworded()
-    return reworded == one.text or (_entailed(one.text, reworded) >= least and _has_only_synonyms(change))
-
-
-def _has_only_synonyms(change: Difference) -> bool:
-    """Amid the same words, the model takes "edit" for "delete". So it is asked about them out of their sentences."""
-    ours, theirs = change.runs, change.back.runs
-    if change.denied:
-        return True
-    if change.in_place or (len(ours) == len(theirs) == 1 and ours[0][0].pos == theirs[0][0].pos == "VERB"):
-        pairs = zip(ours, theirs, strict=True)
-        return all(_synonymy(a, b) >= (_SYNONYM if len(a) == len(b) else _PHRASE_SYNONYM) for a, b in pairs)
-    alike = [runs for runs in change.replacements if _synonymy(*runs) >= _RELATED]
-    left = [run for run in (*ours, *theirs) if not any(run in runs for runs in alike)]
-    replaced = len(left) == 2 and left[0] in ours and left[1] in theirs
-    return not replaced or [term.pos for term in left[0]] != [term.pos for term in left[1]]
-
-
 def _agree_but_for(change: Difference, start: int, end: int, value: str, rivals: Run = ()) -> bool:
     """Whether the two speak of one thing: with the first's value in the other, one implies the other."""
     one, own = change.one, [term for term in (*change.terms, *change.back.terms) if term not in rivals]
     if change.denied or change.opposites or change.narrows or change.back.narrows or any(term.named for term in own):
         return False
-    things = [
-        runs for runs in change.replacements if runs[0][0] in own and (runs[0][0].in_subject or runs[0][-1].modifies)
-    ]
-    if change.in_place and len(own) == 2 and any(_synonymy(*runs) < _SYNONYM for runs in things):
-        return False
     reworded = change.reworded([(start, end, value)])
-    return reworded == one.text or max(each.entailment for each in _both_ways(one.text, reworded)) >= _CONTRADICTED
+    pairs = (one.text, reworded), (reworded, one.text)
+    # "The café of the museum" is not "the museum", nor is "the topping" "the filling".
+    enough = all if change.in_place or any(term.in_subject for term in own) else any
+    return reworded == one.text or enough(_inference(*pair, BASE).entailment >= _IMPLIED for pair in pairs)
 
 
 def _rival_quantity(change: Difference, ours: Quantity, theirs: Quantity) -> bool:
@@ -173,71 +202,6 @@ def _rival_holder(change: Difference, ours: Run, theirs: Run) -> bool:
     return _agree_but_for(change, theirs[0].start, theirs[-1].end, name, ours + theirs)
 
 
-def _contrary(change: Difference) -> bool:
-    """The model calls most unlike sentences contradictions, so it is asked only of two on one matter."""
-    one, other = change.one, change.other
-    turns = change.denied + len({ours for ours, _ in change.opposites})
-    if one.tense == "past" and any(word_list("facts/once").issuperset(pair) for pair in change.opposites):
-        return False  # What opened may have closed.
-    ordered = bool((one.lemmas | other.lemmas) & _ORDERING)
-    if change.swapped or (ordered and change.reversed):
-        return ordered and not turns and _contradicted(change)
-    denial = change if one.denials else change.back
-    if change.denied and (not denial.one.denies_itself or denial.inserts):
-        return False  # Only a part is denied, or only a narrower statement.
-    own = (*change.terms, *change.back.terms)
-    if turns > 1 or len(own) > _MOST_UNSHARED + 2 or (change.quantities and change.back.quantities and not turns):
-        return False
-    if change.opposites and {term.lemma for term in own} <= set(change.opposites[0]) and one.force == other.force:
-        narrowing = [term for term in own if term.modifies]  # "The upper deck" and "the lower deck" are two things.
-        return not narrowing or (not all(term.in_subject for term in own) and _contradicted(change))
-    if not _has_one_subject(change, bool(turns)) or not _contradicted(change, lenient=bool(turns)):
-        return False
-    return not any(_is_other_matter(change, *runs) for runs in change.replacements)
-
-
-def _has_one_subject(change: Difference, turned: bool) -> bool:
-    """Without a denial or an opposite, the two must also say different things of it."""
-    one, other = change.one, change.other
-    ours, theirs = (tuple(term for term in side.terms if term.in_subject) for side in (change, change.back))
-    if ours and theirs:
-        return (turned and _synonymy(ours, theirs) >= _SURE) or (
-            one.verb != other.verb
-            and not change.in_place
-            and bool((one.subject | other.subject) & one.keys & other.keys)
-        )
-    return turned or bool(change.terms and change.back.terms and (one.subject | other.subject) & one.keys & other.keys)
-
-
-def _is_other_matter(change: Difference, ours: Run, theirs: Run) -> bool:
-    """As "needs sun" is beside "does not need water", and "sells" beside "repairs"."""
-    things = (ours[-1].pos == "NOUN" or ours[-1].modifies) and ours[0].role == theirs[0].role
-    acts = (
-        ours[0].pos == theirs[0].pos == "VERB"
-        and len(change.runs) == len(change.back.runs) == 1
-        and (change.in_place or not change.denied)
-    )
-    opposed = any(are_opposite(one.lemma, other.lemma) for one, other in product(ours, theirs))
-    sole = "only" in change.one.force & change.other.force
-    return bool(things or acts) and not sole and not opposed and _synonymy(ours, theirs) < _RELATED
-
-
-def _synonymy(ours: Run, theirs: Run) -> float:
-    if are_synonyms(ours, theirs):
-        return 1
-    return _entailed(f"It is about {spelt(ours)}.", f"It is about {spelt(theirs)}.")
-
-
-def _contradicted(change: Difference, lenient: bool = False) -> bool:
-    """Where a denial or an opposite shows the conflict, the model need see it only one way."""
-    chances = [each.contradiction for each in _both_ways(change.one.text, change.reworded())]
-    return max(chances) >= _SURE if lenient else sum(chances) / 2 >= _CONTRADICTED
-
-
-def _entailed(one: str, other: str) -> float:
-    return min(each.entailment for each in _both_ways(one, other))
-
-
 @lru_cache(2**14)
-def _both_ways(one: str, other: str) -> tuple[Inference, ...]:
-    return tuple(infer([(one, other), (other, one)]).values())
+def _inference(one: str, other: str, checkpoint: Checkpoint) -> Inference:
+    return infer([(one, other)], checkpoint)[one, other]

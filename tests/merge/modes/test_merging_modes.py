@@ -114,7 +114,7 @@ def test_a_models_wording_stands_only_if_it_passes_the_check(tmp_path, wording, 
 
     with ScriptedModel({"modes/merge": merge, "modes/role": lambda _: None}) as server:
         model = server.model(tmp_path / "workspace")
-        text = instructions(tmp_path, "Write the summary slowly.", "Draft the summary slowly.", model=model)
+        text = instructions(tmp_path, "Write the summary slowly.", "Produce the summary slowly.", model=model)
     assert text.count("=== As") == sections
     assert "slowly" in text
 
