@@ -35,7 +35,7 @@ WEIGHTS = Evidence(-2.26, 0.19, -4.95, 1.67, 0.9, 7.42, -0.44, 0.35, 0.29)
 SURE = 0.8  # A less likely value is withheld.
 _POSSIBLE = 0.1
 _FAR = 0.02  # Below this closeness, a value with no signal is ruled out unasked.
-_BELIED = 0.01
+_BELIED = 0.05, 0.3  # The chances below which a clause implies neither the value nor anything of the field.
 # The model is slow, so it is asked about a signal only where the log odds are this near to even without. Elsewhere
 # its answer is taken to be this share of its answer about the description.
 _UNDECIDED, _ECHO = 1.5, 0.7
@@ -203,8 +203,9 @@ def _signalled(field: Field, hits: list[Hit], check: bool) -> Reading:
 
 def _is_belied(hit: Hit, field: Field) -> bool:
     """Amid other words a signal can have another sense, as "hospital" has in "a parcel for the county hospital"."""
-    pair = hit.clause, f"{hit.value} {field.spoken}."
-    return len(stems(hit.clause)) > len(stems(hit.phrase)) + 1 and infer([pair])[pair].entailment < _BELIED
+    pairs = (hit.clause, f"{hit.value} {field.spoken}."), (hit.clause, f"{field.spoken}.")
+    unlikely = (infer([pair])[pair].entailment < least for pair, least in zip(pairs, _BELIED, strict=True))
+    return len(stems(hit.clause)) > len(stems(hit.phrase)) + 1 and all(unlikely)
 
 
 def _withheld(candidates: Sequence[Value], hits: list[Hit], chance: float) -> Reading:
