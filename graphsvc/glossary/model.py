@@ -78,10 +78,6 @@ class Term:
         return {self.key, *(candidate.key for candidate in self.candidates)}
 
     @property
-    def is_stated(self) -> bool:
-        return any(candidate.stated or candidate.names_unit for candidate in self.candidates)
-
-    @property
     def found_under(self) -> list[str]:
         return sorted({label for use in self.candidates for label in (use.parent, *use.unit_fields) if label})
 

@@ -57,6 +57,11 @@ class Vocabulary:
     def with_key(self, key: str) -> tuple[Entry, ...]:
         return tuple(self._by_key.get(key, ()))
 
+    @property
+    def keys(self) -> Iterable[str]:
+        """Of all names."""
+        return self._by_key.keys()
+
     def parents(self, entry: Entry) -> tuple[Entry, ...]:
         """The parent, then the cross-listings."""
         return tuple(filter(None, map(self.get, (entry.parent_id, *entry.other_parent_ids))))

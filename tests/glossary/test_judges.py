@@ -29,6 +29,10 @@ from tests.scripted_model import ScriptedModel
         ("letters and science", []),
         ("issues in bronze Age metalwork", ["Bronze Age metalwork"]),
         ("operations research", ["operations research"]),
+        ("comparative disability and gender studies", ["comparative disability studies", "gender studies"]),
+        ("grain drying and storage", ["grain drying", "grain storage"]),
+        ("Welsh labor history and history of medicine", ["Welsh labor history", "history of medicine"]),
+        ("advanced number theory", ["number theory"]),
         ("Dutch and Flemish art", ["Dutch art", "Flemish art"]),
         ("pre- and post-war Polish cinema", ["pre-war Polish cinema", "post-war Polish cinema"]),
         ("sixteenth and seventeenth-century lute music", [f"{n}teenth-century lute music" for n in ("six", "seven")]),
@@ -38,15 +42,29 @@ def test_a_phrase_names_the_fields_that_it_joins(phrase, fields):
     assert list(fields_of(phrase)) == fields
 
 
+def sound(*labels, **more):
+    return soundness([term(label, **more) for label in labels], MEANINGS)
+
+
 def test_fragments_and_offices_are_less_sound_than_rare_subjects():
-    sound = soundness(["Hanseatic trade routes", "zinc finger nucleases"], MEANINGS.embed)
-    unsound = soundness(["its wider applications", "student parking office", "late antique"], MEANINGS.embed)
-    assert sound.min() > 0.6 > unsound.max()
+    subjects = sound("Hanseatic trade routes", "zinc finger nucleases")
+    assert subjects.min() > 2 * sound("its wider applications", "student parking office", "late antique").max()
 
 
-@pytest.mark.parametrize("label", ["Danish manuscr", "twelfth to the fifteenth century", "Caribbean diasporic"])
+def test_a_new_subject_of_known_parts_is_sounder_than_a_title():
+    subjects = sound("contemporary Estonian political history", "Baltic constitutional law")
+    assert subjects.min() > 0.6 > sound("unquiet harvests", "imagining Denmark").max()
+
+
+def test_known_fields_in_its_list_speak_for_a_new_term():
+    assert sound("peat cores", beside=("paleoecology", "palynology")) > sound("peat cores", beside=("room keys",))
+
+
+@pytest.mark.parametrize(
+    "label", ["Danish manuscr", "twelfth to the fifteenth century", "Caribbean diasporic", "labor unions in south"]
+)
 def test_an_abbreviation_a_span_of_time_or_a_phrase_without_its_noun_is_unsound(label):
-    assert soundness([label], MEANINGS.embed)[0] <= 0.5
+    assert sound(label)[0] <= 0.5
 
 
 def test_words_that_only_look_alike_keep_two_labels_apart():
@@ -64,6 +82,13 @@ def department(label, *contexts, **more):
 def test_a_term_is_filed_by_where_it_stood_and_not_by_a_shared_word():
     assert department("stream sketching", "computer science") == "computer science"
     assert department("orthogonal drawing", beside=("graph algorithms", "computational geometry")) == "computer science"
+
+
+def test_a_term_goes_under_the_area_of_its_page_only_if_the_two_are_akin():
+    def parent(label):
+        return likely_parents([term(label, "computer science", parent="robotics")], MEANINGS, None)[0][0].entry.id
+
+    assert parent("robot gripper calibration") == "robotics" != parent("phishing email filters")
 
 
 def test_a_clear_meaning_outweighs_the_unit():

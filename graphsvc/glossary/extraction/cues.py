@@ -17,6 +17,7 @@ ACADEMIC_CUES = (*UNIT_CUES, "research", "topics", "programs", "laboratory")
 _LONGEST_HEADING = 70
 _TITLE_PARTS = re.compile(r"\s*[|»›·•<>]\s*|\s[-–—/:]+\s|:\s|/$")
 _COURSE_CODE = re.compile(r"[A-Z]{2,6}(?:/[A-Z]+)* ?(?:\d{3}|[^\D12]\d{3}|\d{5})[A-Z]?\b")
+_OF_A_COURSE = re.compile(r"(?i)requisite|\b(?:credits?|hours?|lectures?|this (?:course|module)|topics)\b")
 _LABORATORY = re.compile(r"\b(?:Lab|Laboratory|[Gg]roup)$")
 _DEGREE_HELD = re.compile(r"\d{4}|Universi|Ph\.?D")
 _ADDRESS = re.compile(r"(?:\w+://)?([^/?#]*)([^?#]*)")
@@ -80,12 +81,14 @@ def cue_of_list(document: Document, blocks: list[Block]) -> str | None:
 
 
 def course_blocks(document: Document) -> set[int]:
-    """The positions of what opens with a course's code, and of what stands in its row or under it."""
+    """The positions of what opens with a course's code, and of its row, its description and what stands under it."""
     found: set[int] = set()
     for block in document.blocks:
         if block.above in found or (block.text[:2].isupper() and _COURSE_CODE.match(block.text)):
             found.add(block.position)
             found.update(block.row if block.column == 1 else ())
+        elif block.position - 1 in found and _OF_A_COURSE.search(block.text):
+            found.add(block.position)
     return found
 
 

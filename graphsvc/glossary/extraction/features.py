@@ -94,6 +94,7 @@ class _Page:
             "stated in a sentence": sighting.form in (Form.PROSE, Form.NARROWING),
             "stated in brackets": is_new and bool(item and item.aside),
             "stated and cut short": is_new and bool(item and item.cut),
+            "stated by guess, in capitals": is_new and sighting.guessed and phrase.name.split()[-1].istitle(),
             "stated phrase of any site": is_new and is_alone and is_listed_phrase(phrase.name, "others"),
             "stated name of a person": (is_alone or bool(sighting.lead)) and is_person(phrase.name),
             "names the institution": not self._institution.isdisjoint(phrase.words),

@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 from functools import lru_cache
 
 from graphsvc.glossary.extraction.cues import cue_of
-from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, word_kind, wording, words
+from graphsvc.glossary.extraction.lexicon import MEMO_SIZE, SCHOLARLY, known_levels, word_kind, wording, words
 from graphsvc.glossary.extraction.lists import Item, is_a_list, read_list, split_lead
 from graphsvc.glossary.extraction.people import Entry, is_person, read_entry
 from graphsvc.glossary.extraction.phrase import LONGEST, Phrase, read_interest, read_phrase
@@ -16,14 +16,18 @@ from graphsvc.language.analyser import sentences
 from graphsvc.language.normalise import fold
 
 LONGEST_LIST = 600
-_LONGEST_STATED_LIST = 3_000
+_LONGEST_PARAGRAPH = 3_000
 _LONGEST_MEMO = 4_000
 _INTRODUCTION = re.compile(r"^[^,]*, (?=(?:I|we|s?he|my|our|his|her|this|it) )")
 _LONGEST_LABEL = 45
 _SHORT = 60
 _MORE_THAN_A_NAME = re.compile(r"[^\w &'’()]|nterest|esearch")
 _COLON = re.compile(r"[:：](?![\d/])")
-_CITATION = re.compile(r'^[“"].{12,}[”"]|\w: [A-Z][^:;]{2,60}, (?:19|20)\d\d\.|\bpp\. ?\d|\b[Aa]dvis[eo]rs?: [A-Z]')
+_END_OF_A_TITLE = re.compile(r"[,;.(”\"]")
+# In capitals, with an article or a preposition.
+_SUBTITLE = re.compile(
+    r"(?=.*\b(?:The|An?|On|of|in|on|from|the|to|between) )(?:(?:[^a-z ]\S*|[a-z]{1,4}|between)(?: |$))+"
+)
 _NEXT_LABEL = re.compile(r"[.;|]? (?:[A-Z][\w-]+ ?){1,2}[:：]\s+(?=\S*[\d@]|http)")
 
 
@@ -64,6 +68,7 @@ class Contents:
     listings: tuple[Listing, ...] = ()
     units: tuple[NamedUnit, ...] = ()
     entry: Entry | None = None
+    labelled: bool = False  # It says that it lists interests, or they follow a person's name and title.
 
     @property
     def main(self) -> Phrase | None:
@@ -84,7 +89,7 @@ def contents_of(text: str, bold: str, expected: Expected = Expected.ANYTHING) ->
 def _read(text: str, bold: str, expected: Expected) -> Contents:
     if len(text) < 4 and not text.isalpha():
         return NOTHING
-    if len(text) > _LONGEST_STATED_LIST:
+    if len(text) > _LONGEST_PARAGRAPH and not _is_many_items(text):
         expected = Expected.ANYTHING
     entry = read_entry(text)
     if not entry and not expected and len(text) < _SHORT and not _MORE_THAN_A_NAME.search(text) and bold in ("", text):
@@ -93,14 +98,15 @@ def _read(text: str, bold: str, expected: Expected) -> Contents:
         if not has_a_hint(text) and "epartment" not in text and " of " not in text:
             return NOTHING
     label = _label_of_interests(text) if ":" in text or "：" in text else None
-    if not label and not (entry and entry.has_title) and _CITATION.search(text) and not _is_sentence(text):
-        return NOTHING
+    if not label and not (entry and entry.has_title) and _cites_a_work(text):
+        said = tuple([_in_prose(opened, is_expected=False) for opened in opened_lists(text)])
+        return Contents(listings=said) if said else NOTHING
     if label or (entry and (entry.has_title or expected == Expected.ANYTHING)):
         rest = _NEXT_LABEL.split(text[label.end() if label else entry.end if entry else 0 :], maxsplit=1)[0]
         listings = _stated(rest.strip())
         is_sure = label or (entry and entry.has_title and entry.has_name)
         if is_sure or sound_like_fields(listings[0].company if listings else ()):
-            return Contents(listings=listings, units=units_in(text), entry=entry)
+            return Contents(listings=listings, units=units_in(text), entry=entry, labelled=bool(is_sure))
         if entry and entry.has_title:
             chair = read_phrase(text)
             return Contents(chair, entry=entry) if chair and chair.unit else Contents(units=units_in(text), entry=entry)
@@ -109,6 +115,17 @@ def _read(text: str, bold: str, expected: Expected) -> Contents:
 
 
 _remembered = lru_cache(MEMO_SIZE)(_read)
+
+
+def _cites_a_work(text: str) -> bool:
+    """It has the marks of a reference, or is a title and subtitle in capitals."""
+    if wording("citation", "{}", 0).search(text):
+        return not _is_sentence(text)
+    title, _, rest = text.partition(": ")
+    subtitle = _END_OF_A_TITLE.split(rest, maxsplit=1)[0]
+    if " " not in title or not _SUBTITLE.fullmatch(subtitle.strip()):
+        return False
+    return not (known_levels(title) or known_levels(subtitle) or cue_of(title) or is_person(title))
 
 
 def _label_of_interests(text: str) -> re.Match[str] | None:
@@ -121,7 +138,6 @@ def _label_of_interests(text: str) -> re.Match[str] | None:
 
 def _stated(text: str) -> tuple[Listing, ...]:
     """The lists in what follows a label or a person's titles."""
-    text = text[:_LONGEST_STATED_LIST]
     lead, rest = split_lead(text)
     if lead and "," not in lead and (cue := cue_of(lead)):
         return _stated(rest) if cue in ("research", "topics") else ()
@@ -132,7 +148,7 @@ def _stated(text: str) -> tuple[Listing, ...]:
             continue
         listing = Listing(Form.LISTED, read_list(sentence, read_interest), "research", stated=True)
         names = sum(bool(phrase and is_person(phrase.name)) for phrase in listing.company)
-        if wording("role").search(sentence) or 2 * names > len(listing.items) > 1:
+        if wording("role").search(sentence) or 2 * names > len(listing.items) > 1 or _cites_a_work(sentence):
             break
         if listings and not sound_like_fields(listing.company):
             break  # What follows the list is something else.
@@ -154,7 +170,7 @@ def _line(text: str, bold: str, expected: Expected) -> Contents:
     is_prose = listings and not head and not text.startswith(f"{lead}:")
     if not is_prose and (is_expected or _is_terse(rest)) and not _is_sentence(rest):
         is_list = is_a_list(rest) or (expected == Expected.INTERESTS and ("," in rest or "(" in rest))
-        if is_expected and is_person(rest) and "," in rest:
+        if "," in rest and ((is_expected and is_person(rest)) or (not is_list and is_person(rest.partition(",")[0]))):
             return NOTHING
         if is_expected and not lead and not is_list and cue_of(rest) in ("research", "other", "people", "courses"):
             return NOTHING
@@ -214,4 +230,8 @@ def _is_terse(text: str) -> bool:
         return True
     if len(text) > LONGEST_LIST or ". " in text[LONGEST // 2 :]:
         return False
-    return len(text) <= LONGEST or text.count(" ") < 6 * (sum(map(text.count, ",;|•/·")) + 1)
+    return len(text) <= LONGEST or _is_many_items(text)
+
+
+def _is_many_items(text: str) -> bool:
+    return text.count(" ") < 6 * (sum(map(text.count, ",;|•/·")) + 1)

@@ -21,6 +21,7 @@ _OPENING_AND = re.compile(r"^(?:and|&|or|und|y|et)\s")
 _DATES = re.compile(
     r"(?: (?:before|since|after|from|until|to|between|and|ca?\.|the|present))*[\s,–-]+\d{3,4}s?(?![\w ]*\w{4}).*$"
 )
+_COMPASS = re.compile(r"(?i)(?:north|south)?(?:east|west)|north|south")
 _TOKEN = re.compile(r"\S+")
 _LONGEST_ITEM = 7  # Words. A longer one is cut at a preposition.
 _QUOTED_NEIGHBOURS = 2
@@ -85,7 +86,7 @@ def read_list(text: str, read: Reader, in_a_sentence: bool = False) -> tuple[Ite
         is_pair = is_pair and (in_a_sentence or (piece.after == "comma" and not _AND.search(text, 0, piece.start)))
         for left, right in _parts(text, start, end, is_pair):
             phrase = read(text[left:right]) if right > left and piece.after != "bracket" else None
-            if phrase and not phrase.levels and " " not in phrase.name and _is_modifier(phrase.name):
+            if phrase and not phrase.levels and " " not in phrase.name and is_modifier(phrase.name):
                 phrase = None
             items.append(Item(phrase, "", last if piece.aside else broader, piece.aside, cut and right == end))
             spans.append((left, right))
@@ -140,14 +141,14 @@ def _with_shared_heads(text: str, pieces: list[_Piece]) -> list[_Piece]:
 
 def _modifies(text: str, head: str) -> bool:
     word = text[filler.end() :] if (filler := _fillers().match(text)) else text
-    if word.count(" ") > 1 or (" " in word and not _is_modifier(word.partition(" ")[0])):
+    if word.count(" ") > 1 or (" " in word and not is_modifier(word.partition(" ")[0])):
         return False
     is_broad = min(known_levels(word), default=2) < 2 and not is_adjective(word)
-    return _is_modifier(word.rpartition(" ")[2]) or (not is_broad and bool(known_levels(f"{word} {head}")))
+    return is_modifier(word.rpartition(" ")[2]) or (not is_broad and bool(known_levels(f"{word} {head}")))
 
 
-def _is_modifier(word: str) -> bool:
-    return is_adjective(word) or word.lower().endswith("-century")
+def is_modifier(word: str) -> bool:
+    return is_adjective(word) or word.lower().endswith("-century") or bool(_COMPASS.fullmatch(word))
 
 
 def _trimmed(text: str, piece: _Piece, in_a_sentence: bool) -> tuple[int, int, bool]:
@@ -189,7 +190,7 @@ def _parts(text: str, start: int, end: int, is_pair: bool) -> list[tuple[int, in
                 " " in left and " " in right and not _AND.search(name)
             )
         else:
-            is_one = known_levels(f"{before} and {after}") or _is_modifier(before)
+            is_one = known_levels(f"{before} and {after}") or is_modifier(before)
             is_two = not is_one and _stands_alone(left, beside=right) and _stands_alone(right, beside=left)
         if is_two:
             filler = _fillers().match(right)
@@ -234,7 +235,8 @@ def _separators() -> re.Pattern[str]:
         "narrowing",
         r"(?P<acronym>[(\[]\w{1,8}[)\]])|(?P<open>[(\[])|(?P<close>[)\]])"
         r"|(?P<comma>,(?!\d{3})|\s(?:as well as|and also)\s)"
-        rf"|(?P<stop>{_STRONG}|(?<=[a-z)]{{2}}) ?\.\s(?<!vs\. ))|(?P<narrowing>[:：—]|\s[-–]+\s|\b(?:{{}})(?!\w))",
+        rf"|(?P<stop>{_STRONG}|(?<=[a-z)]{{2}}) ?\.\s(?<!vs\. )(?<!\b[SM]t\. ))"
+        r"|(?P<narrowing>[:：—]|\s[-–]+\s|\b(?:{})(?!\w))",
     )
 
 

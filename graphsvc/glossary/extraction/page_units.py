@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from graphsvc.glossary.extraction.capitals import is_common, label_of
 from graphsvc.glossary.extraction.cues import UNIT_CUES, address_parts, crumbs_of, cue_of, title_parts
 from graphsvc.glossary.extraction.kinds import department_of_profile
-from graphsvc.glossary.extraction.lexicon import is_listed_phrase, wording
+from graphsvc.glossary.extraction.lexicon import Word, is_listed_phrase, known_levels, word_kind, wording
 from graphsvc.glossary.extraction.lines import Form
 from graphsvc.glossary.extraction.mention import Naming, UnitName
 from graphsvc.glossary.extraction.people import is_person
@@ -34,6 +34,18 @@ def _is_academic(phrase: Phrase) -> bool:
     """Of a centre, group or division, as many are services."""
     is_a_service = wording("office").fullmatch(phrase.surface) or phrase.words[-1] in ("services", "affairs")
     return phrase.unit != "chair" and scores_of(phrase).field > 0.6 and not (is_a_service and not phrase.levels)
+
+
+def _without_page_name(program: Phrase) -> Phrase | None:
+    """ "BA in History Learning Goals" is a page of the programme in history."""
+    parts = program.name.split()
+    if program.levels or word_kind(program.words[-1]) in (Word.DISCIPLINE, Word.GENERIC):
+        return program
+    for end in range(len(parts) - 2, 0, -1):
+        is_joined = any(word_kind(fold(part)) == Word.JOINING for part in parts[end:])
+        if not is_joined and min(known_levels(name := " ".join(parts[:end])), default=2) < 2:
+            return read_phrase(name)
+    return program
 
 
 class PageUnits:
@@ -146,6 +158,7 @@ class PageUnits:
             text = title_parts(name)[0] if title_parts(name) else name
             degree = _PROGRAM.fullmatch(text)
             program = read_phrase(degree["after"] or degree["before"] if degree else text)
+            program = program and _without_page_name(program)
             if program and not program.unit and (degree or filed_as == "program") and scores_of(program).field > 0.5:
                 yield replace(self._unit(program, 1, Naming.FIRM), name=program.name, kind="program")
 

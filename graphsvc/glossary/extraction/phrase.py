@@ -43,7 +43,7 @@ _NOT_IN_A_NAME = re.compile(
 _NOT_IN_AN_INTEREST = re.compile(r"""[@!?=$%©:;|_“”"(){}<>\[\]]|\d{3}|[a-z]{2}\.\s?\w|^\d+(?:\s|$)|\.\.|…""")
 _PLAINLY_NO_NAME = re.compile(r"[@?=$%©_“”…]|\d\d\d|\.\.| # ")
 _OPENS_A_NAME = re.compile(r"(?i)the |in (?:situ|vivo|vitro|silico) |de novo |la |le ")
-_HALF_QUOTED = re.compile(r"[^s]['’] |['’]$|(?:^| )['‘]")
+_HALF_QUOTED = re.compile(r"[^s]['’] |['’]$|(?:^| )['‘]|\b(?:[Ii]t|that|there)['’]s\b|n['’]t\b")
 _PREPOSITIONS = frozenset(("of", "for", "in", "on", "at", "to", "with"))
 
 
@@ -129,6 +129,8 @@ def _parsed(text: str, forbidden: re.Pattern[str], has_units: bool = True) -> Ph
             surface = bare  # Brackets often name a contact.
     name, unit = without_unit(bare) if has_units else (bare, None)
     name = _PREAMBLE.sub("", name)
+    if (half := name[: len(name) // 2]) and name == f"{half} {half}" and not known_levels(name):
+        name = half  # A picture's caption, then its link.
     if len(name) < 2 or (is_degree and not unit) or forbidden.search(name) or _ORGANISATION.search(name):
         return None
     every = label_words(name)

@@ -82,7 +82,8 @@ def opened_lists(text: str) -> Iterator[Opened]:
                 if opening := wording(name, r"\b(?:{})\b[:,]? ", 0).search(lower):
                     if name != "units opening" or not _OUTSIDE_BODY.search(sentence[: opening.start()]):
                         of_students = wording("of students", flags=0).search(lower, 0, opening.end())
-                        yield Opened(name, sentence[opening.end() :], bool(of_students))
+                        further = wording("further opening", flags=0).split(sentence[opening.end() :])
+                        yield from (Opened(name, rest.strip(), bool(of_students)) for rest in further)
                     break
 
 

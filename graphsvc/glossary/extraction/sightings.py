@@ -18,6 +18,7 @@ from graphsvc.sources.pages.blocks import Block
 from graphsvc.sources.pages.segment import Document
 
 _MOST_CRUMBS = 12  # Later ones are the trails of other pages, as in search results.
+_BARE = (Form.LINE, Form.LEAD, Form.LISTED)
 Company = tuple[Phrase | None, ...]
 
 
@@ -32,6 +33,7 @@ class Sighting:
     item: Item | None = None  # If it is one of a list in running text.
     lead: Phrase | None = None
     stated: bool = False
+    guessed: bool = False  # No label or sentence says that it is an interest: it only stands in a person's card.
     personal: bool = False  # It is in a person's entry or card.
     department: Phrase | None = None  # That person's.
     unit: NamedUnit | None = None
@@ -147,6 +149,7 @@ def _in_content(
     mains = ((held.main, block) for block, held in zip(blocks, contents, strict=True))
     company = tuple([main for main, block in mains if main or len(block.text) < 80])
     trusted = cue in ("research", *UNIT_CUES) or _is_mostly_promising(company)
+    is_unlabelled = bool(statement and statement.in_a_card and not statement.sure)
     for block, held in zip(blocks, contents, strict=True):
         if held is NOTHING:
             continue
@@ -157,6 +160,7 @@ def _in_content(
         for listing in held.listings:
             found += _in_listing(block, listing, held.lead, cue, company, trusted)
         for one in found if statement or held.entry else ():
+            one.guessed = is_unlabelled and not block.column and not held.labelled and one.form in _BARE
             one.personal = bool(held.entry or (statement and statement.in_a_card))
             one.department = (held.entry and held.entry.department) or (statement.department if statement else None)
         yield from found

@@ -20,6 +20,7 @@ NUMBERED_UNIT = re.compile(r"^(Fakultät|Fachbereich|Faculty|Department) (?:\d{1
 _TWO_DONORS = re.compile(
     r"^(?:The )?(?:[A-Z][\w.]* ){1,3}(?:and|&) (?=(?:[A-Z][\w.]* ){2,4}(?:Department|School|College) of)"
 )
+_OF_TECHNOLOGY = re.compile(r"(?:Science and |Information )?Technology(?:,? ([A-Z]\w+))?")
 _NOT_UNITS = (["faculty", "on"], ["faculty", "in"])
 
 
@@ -48,8 +49,9 @@ def _after_unit_word(opening: str, name: str, unit: str) -> str:
     before = label_words(opening)
     if any(word_kind(word) == Word.FOREIGN_TO_FIELDS for word in before) or before[-2:] in _NOT_UNITS:
         return ""
-    if unit == "institute" and name in ("Technology", "Science and Technology", "Information Technology"):
-        return ""  # The institution itself.
+    own = _OF_TECHNOLOGY.fullmatch(name) if unit == "institute" else None
+    if own and not (own[1] and has_mark(fold(own[1]), "usual")):
+        return ""  # The institution itself, perhaps with its town.
     name = name.partition(" at ")[0].removeprefix("Study of ")
     name = re.sub(r"(?<=[a-z]{4}),? [A-Z]{2,5}$", "", name) if unit in TEACHING_UNITS else name
     if unit in ("college", "faculty"):

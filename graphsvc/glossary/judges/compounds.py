@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from graphsvc.glossary.extraction.lexicon import is_adjective
-from graphsvc.glossary.known import entries_named, is_umbrella
+from graphsvc.glossary.known import entries_named, is_umbrella, sure_entry
 from graphsvc.language.analyser import is_joining_word
 from graphsvc.language.vocabulary import backbone
 from graphsvc.system.resources import word_lines
 
-_JOINT = re.compile(r",? (?:and/or|and|or|&|und|y|e(?= [hi])|et) |[,;] | ?(?<=\w{3})/(?=\w{3}) ?| / ")
+_JOINT = re.compile(r",? (?:and/or|and|or|&|und|y|e(?= [hi])|et) |[,;](?: |(?=[a-z]{3}))| ?(?<=\w{3})/(?=\w{3}) ?| / ")
 _HYPHENATED = re.compile(r"(?:\S+ )??\S+(-\w+\b(?!-).*)")
 ORDINAL = re.compile(r"(?i)\d+(?:st|nd|rd|th)|\w+teenth|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|twentie)th")
+_ACTION = re.compile(r"\w+(?:ing|age|ion|ment|sis)")
 _SUSPENDED = re.compile(r"\w-,? ")
 _RELATION = re.compile(r"\b(?:between|versus|vs)\b")
 _PREPOSITIONS = ("of", "in", "for", "on", "de")
@@ -91,14 +92,18 @@ def _completed(number: int, parts: list[list[str]]) -> str:
     own, first = parts[number], parts[0]
     last = next((later for later in parts[number + 1 :] if len(later) > 1), [])
     alone = " ".join(own)
-    heads = [last[start:] for start in range(1, len(last)) if last[start:] != own[-1:]]
+    heads = [last[start:] for start in range(1, len(last)) if own[-1] not in last]
     openings = [first[:end] for end in range(len(first) - 1, 0, -1)] if number else []
-    is_known = bool(entries_named(alone))
+    # In "seed processing and storage", the last word is not the storage of any other field.
+    is_known = bool(sure_entry(alone) if openings and _ACTION.fullmatch(alone) else entries_named(alone))
     is_modifier = bool(heads) and (is_adjective(own[-1]) or bool(entries_named(f"{alone} language")))
     if not is_known or len(own) == 1:
         for reading in _readings(own, heads, openings):
             if entries_named(reading):
                 return reading
+    # "Critical food and animal studies": the part's last word waits for the noun.
+    if not is_known and (head := next((head for head in heads if entries_named(" ".join(own[-1:] + head))), None)):
+        return " ".join(own + head)
     governing = next((words for words in openings if words[-1] in _PREPOSITIONS), None)
     governed = next((words for words in heads if words[0] in _PREPOSITIONS), None)
     if governing and not any(map(is_joining_word, own)) and not (is_known and len(own) > 1):

@@ -1,24 +1,31 @@
-"""Is a label a field that a librarian would publish? A small network gives the chance, and a model settles doubts."""
+"""Is a label a field that a librarian would publish? Fitted weights give the chance, and a model settles doubts."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from graphsvc.glossary.extraction.lexicon import is_adjective
+from graphsvc.glossary.extraction.lists import is_modifier
 from graphsvc.glossary.judges.compounds import ORDINAL
+from graphsvc.glossary.judges.meanings import CHUNK, Meanings
+from graphsvc.glossary.known import entries_named
+from graphsvc.glossary.model import Candidate, Term
 from graphsvc.language.analyser import is_joining_word, is_stop_word
 from graphsvc.language.embeddings import Embed, Vectors
-from graphsvc.language.fitted import fitted, network_chances
+from graphsvc.language.fitted import fitted, logistic, network_chances
 from graphsvc.language.normalise import label_words
+from graphsvc.language.placement.atlas import atlas
 from graphsvc.language.sameness.spelling import is_cut_short, respellings
+from graphsvc.language.vocabulary import backbone
 from graphsvc.llm import Model, Question, Task
+from graphsvc.system.chunks import chunked
 
 _LONGEST_LABEL_WORDS = 5
-_ALONE = 3  # A power: one word gives the network little to go on.
-_BY_LENGTH = (1, 1, 1, 1, 0.9, 0.66, 0.5)
-_GARBLED = 0.5
+_USUAL_LIKENESS = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,23 +61,53 @@ SINGLE_TOKEN = Task("glossary/single_token", TokenJudgement, _check_better_label
 ENTAILMENT = Task("glossary/entailment", Judgement)
 
 
-def soundness(labels: Sequence[str], embed: Embed) -> Vectors:
-    """For English labels that the backbone lacks: the chance that each names a subject, whatever page it is on."""
-    if not labels:
-        return np.zeros(0, np.float32)
-    chances = network_chances(label_features(labels, embed), fitted("soundness"))
-    alone = np.array([" " not in label and label.islower() for label in labels])
-    return np.asarray(np.where(alone, chances**_ALONE, chances) * list(map(_of_form, labels)), np.float32)
+def soundness(terms: Sequence[Term], meanings: Meanings) -> Vectors:
+    """For English terms that the backbone lacks: how surely each names a subject, from 0 to 1."""
+    weights = fitted("subjects")
+    scores = [sum(weights[name] * value for name, value in signs.items()) for signs in subject_signs(terms, meanings)]
+    return logistic(np.array(scores, np.float32))
 
 
-def _of_form(label: str) -> float:
-    """A long phrase is mostly a project's title or a description."""
+def subject_signs(terms: Sequence[Term], meanings: Meanings) -> Iterator[dict[str, float]]:
+    """A new subject is mostly made of known parts and listed with known fields. A title or a fragment is not."""
+    for part in chunked(terms, CHUNK):
+        labels = [term.label for term in part]
+        chances = network_chances(label_features(labels, meanings.embed), fitted("soundness")).clip(0.01, 0.99)
+        near = meanings.near(labels)
+        for term, chance, vector, rows in zip(part, chances.tolist(), near.vectors, near.rows, strict=True):
+            words, score = term.key.split(), math.log(chance / (1 - chance))
+            pairs = [pair in _known_pairs() for pair in pairwise(words)]
+            yield {
+                "bias": 1,
+                "network": score,
+                "network against": min(score, 0),
+                "network sure": max(score - 2, 0),
+                "likeness to a known field": float((atlas().vectors[rows] @ vector).max()) - _USUAL_LIKENESS,
+                "known head": bool(atlas().inside(term.label)[0]),
+                "known pairs of words": sum(pairs) / max(len(pairs), 1),
+                "words": len(words) - 2,
+                "opens with a gerund": len(words) > 1 and words[0].endswith("ing"),
+                "garbled": _is_garbled(term.label),
+                "stated": any(use.stated for use in term.candidates),
+                "known fields beside it": max(map(_known_beside, term.candidates)),
+            }
+
+
+@cache
+def _known_pairs() -> frozenset[tuple[str, str]]:
+    return frozenset(pair for key in backbone().keys for pair in pairwise(key.split()))
+
+
+def _known_beside(use: Candidate) -> float:
+    return sum(bool(entries_named(label)) for label in use.beside) / (len(use.beside) + 1)
+
+
+def _is_garbled(label: str) -> bool:
     words = label.split()
-    length = sum(not is_joining_word(word) for word in words) + (len(words) > 4)
     is_a_range = len(ORDINAL.findall(label)) > 1
-    lacks_its_noun = len(words) > 1 and words[-1].islower() and is_adjective(words[-1])
-    is_garbled = respellings(label) or is_cut_short(words[-1]) or is_a_range or lacks_its_noun
-    return _BY_LENGTH[min(length, len(_BY_LENGTH) - 1)] * (_GARBLED if is_garbled else 1)
+    lacks_its_noun = len(words) > 1 and words[-1].islower() and is_modifier(words[-1])
+    stutters = any(word == after for word, after in pairwise(words))
+    return bool(respellings(label) or is_cut_short(words[-1]) or is_a_range or lacks_its_noun or stutters)
 
 
 def label_features(labels: Sequence[str], embed: Embed) -> Vectors:

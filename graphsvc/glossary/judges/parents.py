@@ -20,6 +20,7 @@ from graphsvc.system.chunks import chunked
 # A narrow term directly under its department is no fault, and one under a wrong area is. So an area must clearly fit.
 CLEAR_AREA = 0.7
 _SHOWN_BY_ITS_PAGE = 0.85
+_AKIN = 0.3  # The likeness that a term needs to the area that its page shows.
 _DEPARTMENTS_OFFERED = 6
 _EXAMPLES_SHOWN = 3
 _MOST_CONFIDENCE = 0.9
@@ -57,6 +58,8 @@ def _ranked(term: Term, near: Neighbourhoods, chances: Vectors, with_rivals: boo
     if (named := backbone().get(term.label.rpartition(" (")[2][:-1])) and named.level == 1:
         return [Placement(named, _SHOWN_BY_ITS_PAGE)]
     shown = [known.area[known.row[e.id]] for c in term.candidates if (e := sure_entry(c.parent)) and e.level > 1]
+    # An area's page also shows its people, with all their other interests.
+    shown = [row for row in shown if known.vectors[row] @ near.vectors[0] >= _AKIN]
     is_unit = any(candidate.names_unit and candidate.level < 2 for candidate in term.candidates)
     rank = []
     for column in np.argsort(-chances, kind="stable")[: _DEPARTMENTS_OFFERED if with_rivals else 1].tolist():

@@ -27,7 +27,6 @@ SETTINGS = (
 MAX_WORDS = 12
 MIN_PRESENCE = 0.5
 FORBIDDEN = "forbidden by the settings"
-_UNSTATED = 0.8
 _STRAY = 0.5
 _SPOKEN_SHARE = 0.02
 _MODEL_ODDS = 4.0  # What a sure verdict adds to a term's log odds, or takes from them.
@@ -63,10 +62,8 @@ def run(work: Work) -> tuple[Outcome, list[Finding]]:
 
 def confidences_of(terms: Sequence[Term], work: Work) -> dict[str, float]:
     """By label: that the pages present it as a field, and that it names one."""
-    unknown = [term.label for term in terms if term.language == "en" and not entries_named(term.label)]
-    sound = dict(zip(unknown, soundness(unknown, work.meanings.embed).tolist(), strict=True))
-    # Most mistakes are phrases that no list knows and no page states as its research.
-    sound |= {t.label: sound[t.label] * _UNSTATED for t in terms if t.label in sound and not t.is_stated}
+    unknown = [term for term in terms if term.language == "en" and not entries_named(term.label)]
+    sound = {term.label: one for term, one in zip(unknown, soundness(unknown, work.meanings).tolist(), strict=True)}
     # A few words of another language on a site are mostly a name or a title.
     spoken = Counter((use.institution, use.language) for use in work.candidates)
     uses = Counter(use.institution for use in work.candidates)

@@ -193,3 +193,68 @@ def test_the_talks_of_a_programme_are_no_interests():
 def test_an_employer_among_interests_is_no_subject():
     listed = items("Canon Law", "Eastport Museum of Fine Arts", "Byzantine Art", "History of the Museum")
     assert stated("<h3>Research Interests</h3>" + listed) == {"canon law", "Byzantine art", "history of the museum"}
+
+
+def profile(*lines):
+    html = "<h1>Mara Quill</h1><p>Professor of History</p>" + "".join(f"<p>{line}</p>" for line in lines)
+    return labels(html, "Mara Quill", "https://www.halden.edu/people/quill") - {"history"}
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "Salt Roads: The Economics of Pilgrimage in Medieval Castile",
+        "Maritime Empires: Politics of Trade in the Indian Ocean",
+        "Journal of Economic History, Urban History, Medieval Archaeology",
+        "Quill, M. (2019). Canon Law and Urban Politics. In I. Tarn (Ed.), Medieval Cities",
+    ],
+)
+def test_the_title_of_a_work_is_no_interest(work):
+    assert profile("Canon law, pilgrimage", work) == {"canon law", "pilgrimage"}
+
+
+def test_a_paragraph_that_cites_a_work_still_states_interests():
+    assert profile("Published in the Journal of Economic History. Her research focuses on canon law.") == {"canon law"}
+
+
+def test_an_area_with_a_colon_is_no_title():
+    assert profile("Medieval History: Politics of Memory, Canon Law") >= {"medieval history", "canon law"}
+
+
+def test_a_second_list_in_a_sentence_is_read():
+    said = "Her research focuses on glaciers that surge, with additional interests in permafrost and hydrology."
+    assert stated(f"<p>{said}</p>") >= {"permafrost", "hydrology"}
+
+
+def test_a_stated_list_of_any_length_is_read_to_its_end():
+    many = ", ".join(["soil chemistry", "plant ecology"] * 150)
+    assert "volcanology" in stated(f"<p>Research interests: {many}, volcanology</p>")
+    assert "volcanology" in stated(f"<h3>Research interests</h3><p>{many}, volcanology</p>")
+
+
+def test_what_a_course_covers_is_no_research():
+    course = "GEO 4120 Basins<br>Three credits. Research topics include sedimentology, stratigraphy and tectonics."
+    assert labels(f"<p>{course}</p>", "Department of Geology") == {"geology"}
+
+
+def test_a_name_beside_a_department_is_no_field():
+    people = items("Ivo Tarn, Theology", "Oda Brandt, History", "Theology", "History", "Philosophy")
+    assert labels(f"<h2>Research areas</h2>{people}") == {"theology", "history", "philosophy"}
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "farming in the Hudson Valley",
+        "maritime trade in the Bay of Bengal",
+        "letters of St. Jerome",
+        "poetry of Robert Browning",
+    ],
+)
+def test_a_name_of_several_words_stays_whole_with_its_capitals(label):
+    assert stated(f"<p>Research interests: optics, {label}, hydrology</p>") == {"optics", label, "hydrology"}
+
+
+def test_a_laboratory_with_its_description_is_no_title():
+    html = "<p>Soil Physics Lab: The Soil Physics Lab works on how water moves.</p>"
+    assert "soil physics" in labels(f"<h2>Research groups</h2>{html}")

@@ -108,3 +108,17 @@ def test_a_single_subject_institute_is_the_unit_of_all_its_pages():
 def test_the_order_of_the_pages_changes_nothing():
     pages = read(COLLEGE | {"halden.edu/chem/": ("Department of Chemistry", "<p>Open")})
     assert find_campus(pages) == find_campus(pages[::-1])
+
+
+def test_a_page_of_a_programme_is_no_programme_of_its_own():
+    site = {
+        "halden.edu/ba-history": ("BA in History", "<p>Welcome"),
+        "halden.edu/ba-history/goals": ("BA in History Learning Goals", "<p>Goals"),
+        "halden.edu/ba-history/aid": ("BA in History Financial Aid", "<p>Aid"),
+    }
+    assert list(chart(site)) == ["History"]
+
+
+def test_an_institute_of_technology_is_no_unit_of_itself():
+    site = {"halden.edu/": ("School of Humanities | National Institute of Technology Halden", "<p>Welcome")}
+    assert list(chart(site)) == ["School of Humanities"]
