@@ -48,7 +48,7 @@ def sound(*labels, **more):
 
 def test_fragments_and_offices_are_less_sound_than_rare_subjects():
     subjects = sound("Hanseatic trade routes", "zinc finger nucleases")
-    assert subjects.min() > 2 * sound("its wider applications", "student parking office", "late antique").max()
+    assert subjects.min() > 0.3 > sound("its wider applications", "student parking office", "late antique").max()
 
 
 def test_a_new_subject_of_known_parts_is_sounder_than_a_title():

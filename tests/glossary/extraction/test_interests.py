@@ -252,7 +252,7 @@ def test_a_name_beside_a_department_is_no_field():
     ],
 )
 def test_a_name_of_several_words_stays_whole_with_its_capitals(label):
-    assert stated(f"<p>Research interests: optics, {label}, hydrology</p>") == {"optics", label, "hydrology"}
+    assert labels(f"<p>Research interests: optics, {label}, hydrology</p>") == {"optics", label, "hydrology"}
 
 
 def test_a_laboratory_with_its_description_is_no_title():
