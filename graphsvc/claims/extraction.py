@@ -57,6 +57,6 @@ def extract_claims(
 
     with connect(Workspace.at(workspace)) as graph:
         bundle = make_bundle(request, text, meanings, [*glossaries, published_vocabulary(graph)], model)
-        save_claims(graph, bundle)
+        save_claims(graph, bundle, Path(path))
         link_to_concepts(graph, Workspace.at(workspace))
     return bundle

@@ -1,5 +1,7 @@
 """Claims in the graph. Saving sets a claim's lane; only a curator's decision sets its standing."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,6 +9,7 @@ from graphsvc.claims.packs import Json
 from graphsvc.graph.records import Node
 from graphsvc.graph.schema.claims import Claim
 from graphsvc.graph.store import Graph, connect
+from graphsvc.system.ids import content_id
 from graphsvc.system.workspace import Workspace
 
 WITHHELD = "(withheld: see --lane quarantine)"
@@ -26,10 +29,27 @@ class SavedClaim:
     object: str | None = None
 
 
-def save_claims(graph: Graph, bundle: Json) -> None:
-    """A claim that a later run no longer finds is retired, not deleted, so a decision about it stays."""
-    nodes = [_node(candidate, bundle) for candidate in bundle["candidates"]]
-    graph.replace_scope(f"claims:{bundle['source']['evidence_substrate_hash']}", nodes, retire_to="retired")
+def save_claims(graph: Graph, bundle: Json, file: Path) -> None:
+    """A claim that a later run no longer finds is retired, not deleted, so a decision about it stays.
+
+    An edit of the file gives every claim a new id. Those that it leaves as they were inherit their decisions.
+    """
+    file_key, source_hash = content_id(file.resolve().as_uri()), bundle["source"]["evidence_substrate_hash"]
+    saved = graph.read("claims/of_file", file_key=file_key)
+    said = {candidate["surface_text"] for candidate in bundle["candidates"]}
+    # A file that keeps no sentence holds another text, whose claims stand beside the earlier ones.
+    versions = {row["source_hash"] for row in saved if row["sentence"] in said}
+    former: dict[tuple[object, object], set[str]] = defaultdict(set)
+    for row in (row for row in saved if row["source_hash"] in versions):
+        former[row["sentence"], row["text"]] |= {*row["restates"], *[row["id"]] * (row["source_hash"] != source_hash)}
+    nodes = [_node(candidate, bundle, file_key, former) for candidate in bundle["candidates"]]
+
+    def write(graph: Graph) -> None:
+        for version in sorted(versions - {source_hash}):
+            graph.sync(f"claims:{version}", [], retire_to="retired")
+        graph.sync(f"claims:{source_hash}", nodes, retire_to="retired")
+
+    graph.atomically(write)
 
 
 def list_claims(*, lane: str | None = None, workspace: Workspace | Path | str | None = None) -> list[SavedClaim]:
@@ -44,7 +64,7 @@ def list_claims(*, lane: str | None = None, workspace: Workspace | Path | str | 
     return claims
 
 
-def _node(candidate: Json, bundle: Json) -> Node:
+def _node(candidate: Json, bundle: Json, file_key: str, former: Mapping[tuple[object, object], set[str]]) -> Node:
     parts = [*filter(None, candidate["proposed"].values()), *candidate["qualifiers"]]
     alternatives = candidate.get("alternatives", {})
     matches = [*alternatives.get("subject_entities", ()), *alternatives.get("object_entities", ())]
@@ -64,4 +84,5 @@ def _node(candidate: Json, bundle: Json) -> Node:
         "concept_ids": sorted({match["instance_id"] for match in matches}),
         "method": bundle["method"].get("model_id") or bundle["method"]["code_hash"],
     }
-    return Claim.node(candidate["candidate_id"], **properties)
+    restates = former.get((properties["sentence"], properties["text"]), set()) - {candidate["candidate_id"]}
+    return Claim.node(candidate["candidate_id"], **properties, file_key=file_key, restates=sorted(restates))

@@ -170,7 +170,7 @@ class _Run:
         if not self.allow_removals:
             draft.refuse_removals()
         if self.folder:
-            require_known_iris(self.folder, draft.released)
+            require_known_iris(self.folder, draft.iris())
         scheme = draft.commit(outcome, releasing=bool(self.folder))
         keep_vocabularies(work.workspace, work.settings)
         self._clear_away(pages)
@@ -208,7 +208,8 @@ class _Run:
         log.warning("The graph was changed outside graphsvc: %s. Writing it afresh.", why.rstrip("."))
         terms.forget_digests(self.work.graph, STAGES)
         for name in STAGES[:-1]:
-            outcomes.take_outcomes(self.work.graph, name)
+            outcomes.take_part_outcomes(self.work.graph, name)
+            outcomes.forget_outcome(self.work.graph, name)
 
     def _go_back(self, earlier: Input, stored: dict[str, Outcome]) -> None:
         """After a refusal, the stages hold what they held before."""

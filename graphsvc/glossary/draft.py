@@ -74,6 +74,11 @@ class Draft:
         edited = {name: value for name, value in stated.items() if value != run.get("stated", {}).get(name)}
         run |= edited | given.model_dump(exclude_unset=True) | {"stated": stated}
         run |= {name: last_release[name] for name in _OF_THE_RELEASE if name in last_release}
+        if (helped := run.pop("model", None)) and not work.model:
+            log.warning(
+                "The last build had the answers of %s, and this one has none. Give --model to use them.", helped
+            )
+        run |= {"model": work.model.name} if work.model else {}
         hierarchy, doubts = assemble.run(work, released)
         decisions = record.with_recorded(work.workspace, record.stored_decisions(work.graph)[0])
         built = content_id([*hierarchy])
@@ -98,6 +103,10 @@ class Draft:
         late = (assemble.NO_PARENT, OUTSIDE, MAY_BE_A_DUPLICATE)
         dropped = Counter(c.reason for c in built if c.status == "held" and c.reason in late)
         return Outcome(len(published), dropped, counters)
+
+    def iris(self) -> set[str]:
+        """The ids that its release would have, the deprecated ones too."""
+        return {*self.released, *(concept.id for concept in self.hierarchy if concept.published)}
 
     def refuse_removals(self) -> None:
         standing = [old for old in self.released.values() if old.standing]

@@ -4,6 +4,8 @@ import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -100,6 +102,12 @@ class Batch:
         stored = ((key, Outcome(**outcome), tries) for key, (outcome, tries) in self._received.get(keys).items())
         # Version 0.1 counted a request that was never answered as a try.
         return {key: (one, 0 if n >= TRIES and _NOT_ASKED.search(one.fault) else n) for key, one, n in stored}
+
+
+def holds_replies(path: Path) -> bool:
+    with suppress(InputError):
+        return any(line.keys() & {"response", "error"} for _, line in islice(read_jsonl(path), 1))
+    return False
 
 
 def _is_later(reply: tuple[Outcome, int], earlier: tuple[Outcome, int] | None) -> bool:

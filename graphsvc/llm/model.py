@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from graphsvc.errors import InputError, ModelError
-from graphsvc.llm.batch import Batch
+from graphsvc.llm.batch import Batch, holds_replies
 from graphsvc.llm.calls import Call, Form, Item
 from graphsvc.llm.inquiry import TRIES, Inquiry
 from graphsvc.llm.prompt import Prompt, frame
@@ -58,9 +58,9 @@ class Model:
         self._postponed: set[str] = set()
         replies = [batch_in] if isinstance(batch_in, Path | str) else batch_in
         self._by_batch = bool(batch_out or replies)
+        if self._batch_out and holds_replies(self._batch_out):
+            raise InputError(f"{batch_out}: --batch-out would overwrite these replies. Name another file.")
         for path in replies:
-            if self._batch_out and self._batch_out.resolve() == Path(path).resolve():
-                raise InputError(f"{path}: --batch-out would overwrite these replies. Name another file.")
             self.batch.read(Path(path))
 
     @property

@@ -27,6 +27,19 @@ def test_standing_follows_the_latest_decision_and_survives_saving_again(workspac
     assert [(each.id, each.standing) for each in list_claims(workspace=workspace)] == [(claim.id, "admitted")]
 
 
+def test_an_edited_file_replaces_its_claims_and_keeps_the_decisions_on_unchanged_ones(workspace, write):
+    def saved(text):
+        extract_claims(write(text), save=True, workspace=workspace)
+        return sorted((each.text, each.standing) for each in list_claims(workspace=workspace))
+
+    saved("The dome is old. The roof is new.")
+    store_decisions(workspace, list_claims(workspace=workspace)[0].id, ("reject", False))
+    for roof in ("wet", "wet", "dry", "new"):
+        expected = [("The dome is old.", "rejected"), (f"The roof is {roof}.", "pending")]
+        assert saved(f"The dome is old. The roof is {roof}.") == expected
+    assert saved("The well is deep.") == [*expected, ("The well is deep.", "pending")]
+
+
 def test_a_saved_claim_has_its_parts_as_properties(workspace, write):
     extract_claims(write("According to the clerk, the mill lost its roof in 1932."), save=True, workspace=workspace)
     (claim,) = list_claims(workspace=workspace)

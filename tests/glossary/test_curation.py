@@ -223,6 +223,17 @@ def test_a_later_page_that_uses_a_curator_s_label_is_evidence_for_the_renamed_co
     concept = labelled(build(write_pages(pages, later)).scheme)["astroparticle physics"]
     assert (concept.id, concept.institutions) == (concept_id("cosmology"), ("south", "west"))
     assert status().problems == []
+    decide("split", concept_id("astroparticle physics"))
+    assert labelled(load_scheme())["astroparticle physics"].institutions == ("south",)
+
+
+def test_a_later_page_of_another_discipline_gets_its_own_sense_of_a_curator_s_label(built, pages):
+    decide("rename", "databases", "twisted photon cascades")
+    later = {"west/physics.html": department("Physics", {"Twisted Photon Cascades": [], "Acoustics": []})}
+    concepts = labelled(build(write_pages(pages, later)).scheme)
+    named = {one.id: one.institutions for label, one in concepts.items() if label.startswith("twisted photon")}
+    assert named == {concept_id("databases"): ("north",), concept_id("twisted photon cascades"): ("west",)}
+    assert concepts["twisted photon cascades"].id == concept_id("databases")
 
 
 def test_undoing_the_rename_that_freed_a_label_merges_nothing(built):
@@ -254,6 +265,15 @@ def test_a_merged_iri_leads_to_its_successor_after_its_pages_have_gone(built, pa
         (concept_id("databases"),)
     ]
     assert "cosmology" in [label.text for label in labelled(scheme)["databases"].alt_labels]
+    decide("split", "cosmology")
+    assert (status().problems, {old.successors for old in load_scheme().deprecated}) == ([], {()})
+
+
+def test_a_merge_of_siblings_cross_lists_nothing(built, cypher):
+    decide("merge", "databases", "machine learning")
+    assert (
+        cypher("MATCH (:Concept {workspace: $workspace, label: 'computer science'})-[:CROSS_LISTS]->(c) RETURN c") == []
+    )
 
 
 def test_an_added_concept_outlasts_the_page_of_its_parent(workspace, pages):
@@ -284,9 +304,10 @@ def test_a_released_label_is_not_added_again_in_another_discipline(built, tmp_pa
     decide("add", "bell bonding", "physics")
     build(output=tmp_path / "out")
     decide("reject", "bell bonding")
-    with pytest.raises(InputError, match="was released under 'physics'"):
-        decide("add", "bell bonding", "pediatrics")
-    decide("add", "bell bonding", "cosmology")
+    for parent in ("pediatrics", "chemistry", ""):
+        with pytest.raises(InputError, match="was released under 'physics'"):
+            decide("add", "bell bonding", parent)
+    decide("add", "bell bonding", "particle physics")
 
 
 def test_labels_keep_their_languages(built):
@@ -309,6 +330,7 @@ def test_an_export_does_not_replace_a_sheet_with_edits_that_are_not_imported(bui
     assert "edits that are not in the glossary" in cli("export", "csv", "-o", sheet).stderr
     assert (sheet.read_bytes(), list_decisions()) == (edited, [])
     cli("decisions", "import", sheet)
+    decide("rename", "cosmogony", "origins")
     assert cli("export", "csv", "-o", sheet).exit_code == 0
 
 

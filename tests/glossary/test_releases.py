@@ -1,5 +1,6 @@
 """What a release promises: its IRIs keep their meaning, and nothing that it holds is lost by a slip."""
 
+import json
 import shutil
 
 import pytest
@@ -49,6 +50,8 @@ def test_a_restored_backup_does_not_replace_a_later_release(workspace, built, tm
     with pytest.raises(InputError, match="1 IRIs that this workspace has no record of"):
         build(output=tmp_path / "out", workspace=tmp_path / "restored")
     assert built.files[0].read_bytes() == later
+    decide("add", "bell founding", "physics", workspace=tmp_path / "restored")
+    assert build(output=tmp_path / "out", workspace=tmp_path / "restored").files
 
 
 def test_a_base_iri_holds_until_the_settings_file_gives_another(workspace, pages):
@@ -69,6 +72,18 @@ def test_pages_outlast_a_build_that_fails_or_stops_early(workspace, built, tmp_p
     assert build().scheme.concepts == built.scheme.concepts
     build(new, until="ingest")
     assert {"opera", "cosmology"} <= labelled(build(new, add=True).scheme).keys()
+
+
+def test_a_page_that_has_gone_goes_also_when_pages_are_added(workspace, tmp_path):
+    def added(name, **record):
+        lines = [{"url": "https://u.example/law", "html": department("Law", {"Criminology": [], "Tax Law": []})}]
+        lines.append({"url": "https://u.example/music"} | record)
+        (file := tmp_path / name).write_text("\n".join(map(json.dumps, lines)))
+        return labelled(build(file, add=True).scheme)
+
+    assert "opera" in added("first.jsonl", html=department("Music", {"Opera": [], "Jazz": []}))
+    assert "opera" in added("second.jsonl", http_status=503)
+    assert "opera" not in added("third.jsonl", http_status=410)
 
 
 def test_a_wrong_folder_changes_nothing_unless_removals_are_allowed(workspace, built, tmp_path, cypher, cli):

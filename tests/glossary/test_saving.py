@@ -15,6 +15,12 @@ def test_saved_terms_join_the_next_build_and_leave_the_glossary_alone_until_then
     assert {"criminology", "cosmology"} <= labelled(build().scheme).keys()
 
 
+def test_a_saved_label_file_is_not_taken_for_an_edit_by_hand(built, cli, tmp_path):
+    (tmp_path / "labels.txt").write_text("tax law\nTax Law\n")
+    cli("dedupe", tmp_path / "labels.txt", "--save")
+    assert build().nodes_changed == 0
+
+
 def test_saving_a_label_file_again_replaces_its_last_result(workspace, cli, cypher, tmp_path):
     labels, under = tmp_path / "labels.txt", tmp_path / "under.csv"
     under.write_text("id,label\n1,physics\n2,law\n")

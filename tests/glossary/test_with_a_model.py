@@ -48,6 +48,7 @@ def test_a_model_s_verdicts_become_findings_and_a_second_build_makes_no_call(ser
     assert (load_scheme(), len(server.requests)) == (first, calls)
     decide("reject", "cosmology")
     assert "zymurgology" not in labelled(load_scheme())
+    assert ["Give --model" in cli("build", "-o", tmp_path / "out").stderr for _ in range(2)] == [True, False]
 
 
 def test_a_dry_run_prints_the_calls_and_neither_calls_nor_publishes(server, pages, cli, cypher, tmp_path):

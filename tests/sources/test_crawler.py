@@ -425,6 +425,14 @@ def test_a_notice_on_a_first_crawl_is_not_kept(web, crawl):
     assert crawl()["u.example/ice"] == department("ice").encode() and places(web) == ["u.example/ice"]
 
 
+@pytest.mark.parametrize("stamp", ["", "<!-- served at noon -->"])
+def test_a_page_that_turns_into_another_keeps_its_snapshot(web, crawl, stamp):
+    add_campus(web)
+    yesterday = crawl()
+    web.replies |= dict.fromkeys(["u.example/ice", "u.example/rock"], department("rock") + stamp)
+    assert crawl(ttl_days=0)["u.example/ice"] == yesterday["u.example/ice"]
+
+
 def test_edits_and_joined_pages_are_believed_at_once(web, crawl, caplog):
     add_campus(web)
     crawl()

@@ -230,10 +230,13 @@ class Curator:
         if decision.action != "add" or decision.subject not in self.hierarchy or backbone().get(decision.label):
             return
         old = record.read_released(self.graph).get(decision.subject)
-        if old and old.path and decision.path and set(old.path[:2]).isdisjoint(decision.path[:2]):
+        if not old or not old.path:
+            return
+        home = old.path[:2][-1]  # Its department, which may have been renamed since.
+        if {home, *(one.label for one in self.hierarchy.named(home))}.isdisjoint(decision.path):
             raise RefusedError(
                 f"'{old.label}' was released under '{old.path[-1]}', and its IRI keeps that meaning. For another "
-                f"meaning, add '{decision.label} ({decision.path[-1]})'. For the same, add it there and move it."
+                "meaning, add a qualifier in brackets to the label. For the same, add it there and move it."
             )
 
     def _depth_below(self, concept: Concept) -> int:

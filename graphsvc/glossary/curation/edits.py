@@ -8,6 +8,7 @@ from graphsvc.glossary.decision import Decision
 from graphsvc.glossary.hierarchy import Hierarchy, RefusedError
 from graphsvc.glossary.model import DEEPEST, MAY_BE_A_DUPLICATE, Concept, Support, concept_id, distinct_aliases
 from graphsvc.language.normalise import label_key, unqualified
+from graphsvc.language.vocabulary import backbone
 from graphsvc.publish.scheme import LEVEL_NAMES, Label, Match
 
 _GUESSED = 0.3  # The confidence in a parent that is only the nearest of those that remain.
@@ -49,6 +50,8 @@ class Editor:
         self._first_decided = {decision.subject: decision.sequence for decision in reversed(decisions)}
 
     def apply(self, decision: Decision) -> None:
+        if (merge := self._taken_back.get(decision.id)) and self._named.has_gone(merge.subject, merge.label):
+            return  # To leave the merge out was all that remained to do.
         with self._tree.attempt():
             getattr(self, decision.action)(decision)
 
@@ -121,13 +124,17 @@ class Editor:
             self._named.subject(decision)
 
     def rename(self, decision: Decision) -> None:
-        """A later page that uses the new label is evidence for this concept."""
+        """A later page that uses the new label is evidence for this concept, unless it may mean another sense."""
         key, label = self._named.subject(decision).id, decision.other_label
         for other in self._tree.labelled(label):
             # An earlier decision about the other freed its label, and has been undone. The two are not the same.
             is_later = self._first_decided.get(other.id, decision.sequence) >= decision.sequence
-            if other.published and other.id != key and is_later:
+            if not other.published or other.id == key or not is_later:
+                continue
+            if backbone().get(label) or self._tree.path(other)[:2] == self._tree.path(self._tree[key])[:2]:
                 self._join(other, self._tree[key], decision)
+            elif other.parent:
+                self._tree.change(other.id, label=_sense_label(other, self._tree[other.parent]))
         concept = self._tree[key]
         aliases = distinct_aliases(label, [*concept.aliases, _label(concept)])
         self._tree.change(key, label=label, language=decision.language or concept.language, aliases=aliases)
@@ -192,7 +199,9 @@ class Editor:
             curated=winner.curated or loser.curated,
             aliases=distinct_aliases(winner.label, [*winner.aliases, _label(loser), *loser.aliases]),
             hidden_labels=_union(winner.hidden_labels, loser.hidden_labels),
-            cross_listed=_union(winner.cross_listed, loser.cross_listed, filter(None, [loser.parent]), but=winner.id),
+            cross_listed=_union(
+                winner.cross_listed, loser.cross_listed, {loser.parent or winner.id} - {winner.parent}, but=winner.id
+            ),
             related=_union(winner.related, loser.related, but=winner.id),
             confidence=max(winner.confidence, loser.confidence),
             definition=defined.definition,
@@ -245,6 +254,8 @@ class Editor:
         beside = f"it stays beside '{whole.label}', from which it was split"
         parent = self._named.standing(self._tree.get(whole.parent))
         alone = self._tree.attach(alone, parent, parent_confidence=whole.parent_confidence, parent_reason=beside)
+        if parent and alone.label.lower() == whole.label.lower():  # A rename had given the other its label.
+            alone = self._tree.change(part.id, label=_sense_label(part, parent))
         for child in self._tree.children(whole.id):
             filed_under = {label_key(support.under) for support in child.supports}
             if filed_under & _names(part) and not filed_under & _names(self._tree[whole.id]):

@@ -19,6 +19,7 @@ from graphsvc.glossary.store import record
 from graphsvc.glossary.store.outcomes import is_complete, read_outcomes
 from graphsvc.glossary.store.vocabularies import with_kept_vocabularies
 from graphsvc.graph.store import Record
+from graphsvc.graph.tags import link_to_concepts
 from graphsvc.publish.changes import KINDS, Change, diff_releases
 from graphsvc.publish.release import require_known_iris, require_own_folder
 from graphsvc.publish.scheme import Concept, Label, Scheme
@@ -73,11 +74,12 @@ def release(curator: Curator, folder: Path, **publishing: object) -> tuple[Schem
         curator.run | given.model_dump(),
         record.recorded_releases(workspace, graph)[1],
     )
-    require_known_iris(folder, draft.released)
+    require_known_iris(folder, draft.iris())
     last = outcomes["assemble"]
     outcomes["assemble"] = replace(draft.outcome(), inputs=last.inputs, after=last.after)
     scheme = draft.commit(outcomes["assemble"], releasing=True)
     counts = [outcome.count(stage) for stage, outcome in outcomes.items()]
     files = draft.write(folder, scheme, counts, draft.doubts(), outcomes["ingest"].inputs)
+    link_to_concepts(graph, workspace)
     curator.run = record.read_run(graph)
     return scheme, files

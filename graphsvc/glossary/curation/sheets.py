@@ -15,8 +15,11 @@ from graphsvc.glossary.decision import Decision
 from graphsvc.glossary.store.session import no_glossary
 from graphsvc.publish.formats.tables import STAMP
 from graphsvc.publish.scheme import Doubt
+from graphsvc.system.cache import Cache
 from graphsvc.system.files import read_text, write_file
+from graphsvc.system.ids import content_id
 from graphsvc.system.tables import Row, format_table, parse_table
+from graphsvc.system.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +44,7 @@ def write_sheet(path: Path, doubts: Iterable[Doubt]) -> None:
 
 def require_imported(path: Path, workspace: Folder) -> None:
     """Refuses to let an export replace a sheet whose edits are not in the glossary."""
-    if path.is_file() and STAMP in (text := read_text(path)):
+    if path.is_file() and STAMP in (text := read_text(path)) and not _imported(workspace).has([content_id(text)]):
         with suppress(InputError), curating(workspace, preview=True) as curator:
             if not decide_by_sheet(curator, text, path):
                 return
@@ -54,7 +57,15 @@ def apply_sheet(
     """Applies every edit of an exported CSV, or every answer of a review sheet, or none if one is refused."""
     text = read_text(Path(path))
     with curating(workspace, who, preview=preview) as curator:
-        return decide_by_sheet(curator, text, Path(path))
+        made = decide_by_sheet(curator, text, Path(path))
+    if not preview:
+        _imported(workspace).put({content_id(text): b""})
+    return made
+
+
+def _imported(workspace: Folder) -> Cache:
+    """Later decisions may make a sheet's edits look new again."""
+    return Cache(Workspace.at(workspace).folder("cache") / "imported-sheets.sqlite")
 
 
 def decide_by_sheet(curator: Curator, text: str, path: Path) -> list[Decision]:

@@ -7,7 +7,6 @@ from pydantic import BaseModel, Field
 
 from graphsvc.glossary.judges.meanings import Meanings
 from graphsvc.glossary.known import sure_entry
-from graphsvc.language.embeddings import nearest
 from graphsvc.language.normalise import label_key
 from graphsvc.language.placement.atlas import atlas, backbone_vectors
 from graphsvc.language.sameness.forms import MERGE_CONFIDENCE, Link
@@ -55,7 +54,7 @@ def look_alikes(unknown: Sequence[str], meanings: Meanings, least: float) -> Ite
                 names = [name for name in entry.alt_labels if _shares_a_word(label, name) and not in_capitals(name)]
                 names += [entry.label] * bool(likeness[place] >= _ALIKE)
                 pairs |= {(label, name): entry.id for name in names}
-    for label, rows, scores in zip(unknown, *nearest(near.vectors, near.vectors, _RIVALS + 1), strict=True):
+    for label, rows, scores in zip(unknown, *near.among_themselves(_RIVALS + 1, _ALIKE), strict=True):
         pairs |= {(label, unknown[row]): unknown[row] for row in rows[scores >= _ALIKE] if label < unknown[row]}
     for pair, chance in zip(pairs, same_chances(list(pairs), meanings.embed).tolist(), strict=True):
         if chance >= least:

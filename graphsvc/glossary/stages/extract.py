@@ -13,7 +13,7 @@ from graphsvc.glossary.model import Candidate
 from graphsvc.glossary.stages.page_cache import PageCache
 from graphsvc.glossary.stages.work import NothingFoundError, Work, named
 from graphsvc.glossary.store import terms as store
-from graphsvc.glossary.store.outcomes import Outcome, take_outcomes
+from graphsvc.glossary.store.outcomes import Outcome, take_part_outcomes
 from graphsvc.glossary.store.pages import (
     StoredPage,
     read_institution_names,
@@ -40,14 +40,14 @@ def run(work: Work) -> tuple[Outcome, list[Node]]:
     """An institution whose pages are the same as last time is left as it is, unless a model reads them."""
     graph = work.graph
     institutions = read_institutions(graph)
-    earlier = take_outcomes(graph, "extract")
+    earlier = take_part_outcomes(graph, "extract")
     names, unread = read_institution_names(graph), read_set_aside(graph, "extract")
     counters: Counter[str] = Counter()
     barren: Counter[str] = Counter()
     nodes = []
     for institution in institutions:
         pages, part = read_pages(graph, institution), f"extract:{institution}"
-        inputs = content_id(product_digest(), bool(work.model), [page.id for page in pages])
+        inputs = content_id(product_digest(), [page.id for page in pages])
         outcome = earlier.get(part)
         if not outcome or outcome.inputs != inputs or work.model:
             site = _Site(institution, _Pages(work.pages, pages))
@@ -57,7 +57,7 @@ def run(work: Work) -> tuple[Outcome, list[Node]]:
             unread = [*(page for page in unread if page.institution != institution), *site.pages.unread.values()]
             names[institution] = site.campus.name
         counters += Counter(outcome.counters) + Counter(candidates=outcome.kept)
-        nodes.append(outcome.node(part))
+        nodes += [] if work.model else [outcome.node(part)]
         nodes += [schema.InstitutionName.node(institution, name=name)] if (name := names.get(institution)) else []
     work.changed += store.supersede_other_institutions(graph, institutions)
     warn_of_languages(barren)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from graphsvc.glossary.stages.work import NothingFoundError, named
 from graphsvc.glossary.store.outcomes import Outcome
 from graphsvc.glossary.store.pages import Input, StoredPage
-from graphsvc.sources.pages.page import SITE_DOWN, Page, SetAside
+from graphsvc.sources.pages.page import GONE, SITE_DOWN, Page, SetAside
 from graphsvc.sources.snapshots import Snapshots
 from graphsvc.system.ids import content_id
 
@@ -33,7 +33,9 @@ def with_earlier(given: Input, earlier: Input, add: bool) -> Input:
     taken = {place for page in given.pages for place in _places(page)}
     # Format 1 did not record where a file came from, so any folder's file of that name takes its place.
     taken |= {(page.institution, page.file, None) for page in given.pages}
+    gone = {(page.institution, page.file) for page in given.set_aside if page.reason in GONE}
     kept = [page for page in earlier.pages if (add or page.institution in down) and taken.isdisjoint(_places(page))]
+    kept = [page for page in kept if (page.institution, page.file) not in gone]
     files = {(page.institution, page.file) for group in (given.pages, given.set_aside) for page in group}
     set_aside = [page for page in earlier.set_aside if add and (page.institution, page.file) not in files]
     pages = {page.id: page for page in (*kept, *given.pages)}

@@ -41,7 +41,7 @@ def write_stage(graph: Graph, stage: str, outcome: Outcome, nodes: Iterable[Node
     Otherwise the outcome commits after the new nodes and before any removal, so `edited` finds an unfinished write.
     """
     listed = list(nodes)
-    elsewhere = _count(graph, f"{stage}:")
+    elsewhere = _count(graph, stage, "parts")
     listed.append(replace(outcome, node_count=len(listed) + elsewhere + 1).node(stage))
     is_large = sum(1 + len(node.edges) for node in listed) > MOST_AT_ONCE
     return (graph.sync if is_large else graph.replace_scope)(stage, listed, retire_to=retire_to)
@@ -58,8 +58,8 @@ def edited(graph: Graph, outcomes: Mapping[str, Outcome]) -> list[str]:
     return [stage for stage, outcome in outcomes.items() if outcome.node_count not in (None, _count(graph, stage))]
 
 
-def _count(graph: Graph, prefix: str) -> int:
-    return int(graph.read("glossary/node_count", stage=prefix)[0]["nodes"])
+def _count(graph: Graph, stage: str, which: str = "nodes") -> int:
+    return int(graph.read("glossary/node_count", stage=stage)[0][which])
 
 
 def forget_outcome(graph: Graph, stage: str) -> None:
@@ -67,9 +67,9 @@ def forget_outcome(graph: Graph, stage: str) -> None:
     graph.remove([graph.uid("Stage", stage)])
 
 
-def take_outcomes(graph: Graph, stage: str) -> dict[str, Outcome]:
-    """Forgets a stage's outcome and those of its parts, and gives them by name."""
-    taken = {row.pop("id"): Outcome(**row) for row in graph.stored(schema.Stage, stage)}
+def take_part_outcomes(graph: Graph, stage: str) -> dict[str, Outcome]:
+    """Gives them by name and forgets them, so that no part passes for done until the stage has ended again."""
+    taken = {row.pop("id"): Outcome(**row) for row in graph.stored(schema.Stage, stage) if row["id"] != stage}
     graph.remove(graph.uid("Stage", name) for name in taken)
     return taken
 

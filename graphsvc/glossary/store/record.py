@@ -100,7 +100,7 @@ def recorded_releases(workspace: Workspace, graph: Graph) -> tuple[Record, dict[
 
 def record_release(workspace: Workspace, release: Record, released: Mapping[str, Released]) -> None:
     document = {
-        "release": {name: release[name] for name in release.keys() - {"id", "revision"}},
+        "release": {name: release[name] for name in release.keys() - {"id", "revision", "model"}},
         "iris": [released[key] for key in sorted(released)],
     }
     write_if_changed(workspace.root / _RELEASES, orjson.dumps(document, option=orjson.OPT_SORT_KEYS))

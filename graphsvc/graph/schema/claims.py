@@ -1,6 +1,6 @@
 """The nodes of `claims extract --save`."""
 
-from neomodel import ArrayProperty, FloatProperty, IntegerProperty, StringProperty
+from neomodel import ArrayProperty, FloatProperty, IntegerProperty, RelationshipTo, StringProperty
 
 from graphsvc.graph.schema.base import SavedText
 
@@ -26,3 +26,5 @@ class Claim(SavedText):
     confidence = FloatProperty()
     concept_ids = ArrayProperty(StringProperty())
     method = StringProperty()
+    file_key = StringProperty()  # A hash of the path that it was saved from.
+    restates = RelationshipTo("Claim", "RESTATES")  # The same claim in earlier versions of that file.

@@ -233,6 +233,7 @@ class Run(Graphsvc):
     license = StringProperty()
     institution_names = JSONProperty()
     settings = JSONProperty()
+    model = StringProperty()
     stated = JSONProperty()  # The settings file's [publish] table as it then was.
     version = StringProperty()
     issued = StringProperty()

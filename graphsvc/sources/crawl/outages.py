@@ -4,7 +4,7 @@ import logging
 import re
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from graphsvc.language.analyser import words
@@ -94,10 +94,11 @@ def sound_pages(site: Site, walk: Walk, session: Session) -> list[Visit]:
     return pages[: settings.max_pages]
 
 
-def _doubted(earlier: Iterable[Visit], walk: Walk, notices: set[str], session: Session) -> list[Visit]:
+def _doubted(earlier: Sequence[Visit], walk: Walk, notices: set[str], session: Session) -> list[Visit]:
     """Pages that turned into a notice, into next to nothing, or into the same text as another."""
     doubted = []
-    alike = defaultdict(list)
+    alike: dict[str, dict[str, list[Visit]]] = defaultdict(dict)  # Changed pages by their text now, and before.
+    unchanged = {page.sha256 for page in earlier if (answer := _answer(page, walk)) and answer.sha256 == page.sha256}
     for page in earlier:
         answer = _answer(page, walk)
         if answer is None or answer.sha256 == page.sha256 or answer.fault in (*GONE, DISALLOWED):
@@ -108,9 +109,13 @@ def _doubted(earlier: Iterable[Visit], walk: Walk, notices: set[str], session: S
             before, after = _Content.of(page, session), _Content.of(answer, session)
             if after.is_remnant_of(before):
                 doubted.append(page)
-            elif after.text != before.text and (after.is_brief or answer.url == page.url):  # Else pages were joined.
-                alike[content_id(after.text)].append((content_id(before.text), page))
-    return doubted + [page for group in alike.values() if len(dict(group)) > 1 for _, page in group]
+            elif after.text == before.text:
+                alike[content_id(after.text)].setdefault(content_id(before.text), [])
+            elif after.is_brief or answer.url == page.url:  # Else pages were joined.
+                alike[content_id(after.text)].setdefault(content_id(before.text), []).append(page)
+                doubted += [page] if answer.sha256 in unchanged and answer.url == page.url else []
+    twins = (page for group in alike.values() if len(group) > 1 for pages in group.values() for page in pages)
+    return list(dict.fromkeys([*doubted, *twins]))
 
 
 def _answer(page: Visit, walk: Walk) -> Visit | None:
