@@ -15,7 +15,7 @@ from graphsvc.system.resources import word_list
 # The least log odds of entailment each way. The base model takes "paused" for "stopped", so of other words it only
 # proposes, and the large one decides.
 _KNOWN_WORDS, _PROPOSED, _CONFIRMED = 3.5, 1.5, 3.5
-_IMPLIED = 0.65
+_IMPLIED, _AT_ODDS = 0.65, 0.05
 _CONFLICT = 0.7  # The least log odds. Conflicts are rarer in real text than among the pairs that the weights fit.
 _MOST_UNSHARED = 4  # Words that a clause may have to itself. The model errs where more differ.
 _APPROXIMATE = 0.2  # "About 200" is no rival of "about 220".
@@ -29,8 +29,7 @@ class Signs(NamedTuple):
     """Of a conflict. The model alone calls most unlike sentences contradictions, as "grows oats" and "grows rye"."""
 
     constant: float
-    contradicted: float  # Log odds, in the direction where they are higher.
-    left_open: float  # Log odds, in the direction where they are lower.
+    left_open: float  # The log odds that one has no bearing on the other, the way that they are lower.
     turned: float  # By one denial, one pair of opposites, or an order reversed.
     in_place: float
     one_sided: float  # Nothing is denied, and only one has words of its own.
@@ -41,7 +40,7 @@ class Signs(NamedTuple):
 
 
 # Fitted by `python -m benchmarks.quality.facts`, which prints them.
-WEIGHTS = Signs(-9.91, 0.54, -1.16, 0.91, -1.53, -2.65, -0.67, -1.74, 3.01, 0.98)
+WEIGHTS = Signs(-10.18, -1.73, 1.0, -1.66, -2.75, -0.7, -1.76, 3.08, 1.02)
 
 
 def is_same(one: Content, other: Content, thorough: bool = True) -> bool:
@@ -118,12 +117,13 @@ def _signs(change: Difference) -> Signs | bool:
     if (change.swapped and not turns) or (change.quantities and back.quantities and not turns):
         return False
     reworded = change.reworded()
+    if _inference(reworded, one.text, BASE).contradiction < _AT_ODDS:
+        return False  # Most pairs end here, and save the second question.
     answers = _inference(one.text, reworded, BASE), _inference(reworded, one.text, BASE)
     things = [runs for runs in change.replacements if runs[0][-1].pos == runs[1][-1].pos == "NOUN"]
     held = len(change.runs) == len(back.runs) == len(things) == 1 and _rival_holder(change, *things[0])
     return Signs(
         1,
-        contradicted=max(log_odds(each.contradiction) for each in answers),
         left_open=min(log_odds(each.neutral) for each in answers),
         turned=turns == 1,
         in_place=change.in_place,
