@@ -126,6 +126,7 @@ APART = [
     ("The audit found no proof of fraud.", "The audit found proof of no fraud."),
     ("The mast fell during the gale.", "The gale brought the mast down."),
     ("The backup is paused at noon.", "The backup is stopped at noon."),
+    ("A nun and two monks are posing for a picture.", "A nun is posing for two monks for a picture."),
     ("The zoo opens at 9 am.", "The zoo shop opens at 10 am."),
 ]
 
@@ -173,14 +174,11 @@ def test_no_model_is_loaded_where_nothing_is_compared(monkeypatch):
     assert [fact.sources for fact in facts] == [("c",), ("a", "b")]
 
 
-def test_only_a_thorough_merge_asks_the_large_model():
-    texts = (
-        "The orchard relies on rainwater.",
-        "The orchard is dependent on rainwater.",
-        "Rainwater is relied on by the orchard.",
-    )
-    facts = merge_snippets([Snippet(str(number), text) for number, text in enumerate(texts)], thorough=False)
-    assert [fact.sources for fact in facts] == [("0", "2"), ("1",)]
+def test_only_a_thorough_merge_joins_other_words():
+    texts = "The gale ruined the crop.", "The gale wrecked the crop.", "The crop was ruined by the gale."
+    snippets = [Snippet(str(number), text) for number, text in enumerate(texts)]
+    assert [fact.sources for fact in merge_snippets(snippets, thorough=False)] == [("0", "2"), ("1",)]
+    assert [fact.sources for fact in merge_snippets(snippets)] == [("0", "1", "2")]
 
 
 def test_a_snippet_is_split_so_that_its_shared_part_merges():

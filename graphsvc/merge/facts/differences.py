@@ -108,6 +108,12 @@ class Difference:
         )
 
     @property
+    def recast(self) -> bool:
+        """Whether a word that both have plays another role."""
+        roles = {(term.key, term.role) for term in self.other.terms}
+        return any(term.key in self.other.keys and (term.key, term.role) not in roles for term in self.one.terms)
+
+    @property
     def relinked(self) -> bool:
         """As "rose by 5" and "rose to 5" are, or "fell during the storm" and "the storm felled"."""
         for ours, theirs in product(self.one.terms, self.other.terms):

@@ -69,11 +69,11 @@ def _imply_each_other(one: str, other: str, least: float, checkpoint: Checkpoint
 
 
 def _has_known_words(change: Difference) -> bool:
-    """The same words, listed synonyms, or a converse: "A is older than B" and "B is younger than A"."""
+    """The same words or listed synonyms in the same roles, or a converse, as with "older" and "younger"."""
     ours, theirs = change.runs, change.back.runs
     converse = change.swapped and bool(change.opposites) and len(change.terms) == len(change.back.terms) == 1
     listed = len(ours) == len(theirs) and all(map(are_synonyms, ours, theirs))
-    return change.one.force == change.other.force and (converse or listed)
+    return change.one.force == change.other.force and (converse or (listed and not change.recast))
 
 
 def conflicts(one: Content, other: Content) -> bool:
