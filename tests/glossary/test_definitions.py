@@ -22,6 +22,16 @@ def test_a_defining_sentence_becomes_a_definition_with_all_its_pages():
     assert defined(OPTICS, OPTICS) == Definition(OPTICS, ("page0", "page1"))
 
 
+def test_a_sentence_that_differs_by_a_comma_is_told_once():
+    text = "Optics is the study of making light, and of guiding it through glass."
+    assert defined(text, text.replace(",", "")) == Definition(text, ("page0", "page1"))
+
+
+def test_a_unit_s_mission_is_no_definition():
+    assert defined("Optics is dedicated to advancing the science of light and to building better lenses.") is None
+    assert defined("Optics is dedicated to the study of light and of lenses.")
+
+
 def test_a_second_wording_adds_its_page_and_a_new_fact_adds_its_sentence():
     one, other = "Optics examines the colour of light.", "Optics investigates the color of light."
     assert defined(one, other, OPTICS) == Definition(f"{OPTICS} {other}", ("page0", "page1", "page2"))

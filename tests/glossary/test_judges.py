@@ -61,7 +61,15 @@ def test_known_fields_in_its_list_speak_for_a_new_term():
 
 
 @pytest.mark.parametrize(
-    "label", ["Danish manuscr", "twelfth to the fifteenth century", "Caribbean diasporic", "labor unions in south"]
+    "label",
+    [
+        "Danish manuscr",
+        "twelfth to the fifteenth century",
+        "Caribbean diasporic",
+        "labor unions in south",
+        "uantum optics",
+        "orgamic chemistry",
+    ],
 )
 def test_an_abbreviation_a_span_of_time_or_a_phrase_without_its_noun_is_unsound(label):
     assert sound(label)[0] <= 0.5

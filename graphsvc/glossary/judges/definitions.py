@@ -29,6 +29,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 _EVERYONE = re.compile(
     r"(?i)\b(?:(?:how|why|ways?|where|which) we|around us|our (?:bod(?:y|ies)|brains?|minds?|planet|world))\b"
 )
+# A unit that is named for its field says so of itself.
+_MISSION = re.compile(r"\b(?:dedicated|committed|devoted) to (?:\w+ly )?(?!studying|understanding)\w+ing\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,10 +75,13 @@ def define(descriptions: Mapping[Key, Described], cache: Cache) -> dict[Key, Def
 
 
 def _defining_sentences(described: Described) -> dict[str, set[str]]:
+    """Those that differ only in their verb, spelling or punctuation are one."""
     pages = defaultdict(set)
-    for sentence, page in described.sentences:
-        pages[" ".join(sentence.split())].add(page)
-    return {sentence: found for sentence, found in pages.items() if defines(sentence, described.labels)}
+    wordings: dict[tuple[str | None, str], str] = {}
+    for text, page in sorted(described.sentences, key=lambda pair: (-len(pair[0]), pair)):
+        if (form := read_defining(sentence := " ".join(text.split()))) and defines(sentence, described.labels):
+            pages[wordings.setdefault((form.genus, label_key(form.said)), sentence)].add(page)
+    return pages
 
 
 def defines(sentence: str, labels: Sequence[str]) -> bool:
@@ -84,6 +89,8 @@ def defines(sentence: str, labels: Sequence[str]) -> bool:
     if not form or label_key(form.subject) not in map(label_key, labels):
         return False
     if form.genus in word_list("definitions/empty_nouns") and not _names_subject_matter(form.said):
+        return False
+    if not form.genus and _MISSION.search(sentence):
         return False
     own = {word for label in labels for word in _WORD.findall(label.lower())}
     words = [word for word in _WORD.findall(_EVERYONE.sub("", sentence))[1:] if word.lower() not in own]
@@ -111,7 +118,7 @@ def _facts(concepts: Mapping[str, Iterable[str]]) -> "dict[str, list[Fact]]":
         from graphsvc.merge.facts import Snippet, merge_snippets
 
         snippets = [Snippet(text, text, topic) for topic, texts in concepts.items() for text in texts]
-        for fact in merge_snippets(snippets):
+        for fact in merge_snippets(snippets, thorough=False):
             facts[fact.topic].append(fact)
     return facts
 

@@ -1,6 +1,7 @@
 """Is a label a field that a librarian would publish? Fitted weights give the chance, and a model settles doubts."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -17,9 +18,9 @@ from graphsvc.glossary.model import Candidate, Term
 from graphsvc.language.analyser import is_joining_word, is_stop_word
 from graphsvc.language.embeddings import Embed, Vectors
 from graphsvc.language.fitted import fitted, logistic, network_chances
-from graphsvc.language.normalise import label_words
+from graphsvc.language.normalise import label_key, label_words
 from graphsvc.language.placement.atlas import atlas
-from graphsvc.language.sameness.spelling import is_cut_short, respellings
+from graphsvc.language.sameness.spelling import is_cut_short, is_slip_for, respellings
 from graphsvc.language.vocabulary import backbone
 from graphsvc.llm import Model, Question, Task
 from graphsvc.system.chunks import chunked
@@ -76,7 +77,7 @@ def subject_signs(terms: Sequence[Term], meanings: Meanings) -> Iterator[dict[st
         near = meanings.near(labels)
         for term, chance, vector, rows in zip(part, chances.tolist(), near.vectors, near.rows, strict=True):
             words, score = term.key.split(), math.log(chance / (1 - chance))
-            pairs = [pair in _known_pairs() for pair in pairwise(words)]
+            pairs = [first in _known_neighbours()[0].get(second, ()) for first, second in pairwise(words)]
             yield {
                 "bias": 1,
                 "network": score,
@@ -94,8 +95,19 @@ def subject_signs(terms: Sequence[Term], meanings: Meanings) -> Iterator[dict[st
 
 
 @cache
-def _known_pairs() -> frozenset[tuple[str, str]]:
-    return frozenset(pair for key in backbone().keys for pair in pairwise(key.split()))
+def _known_neighbours() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
+    """In the backbone's names, the words that come before each word, and those that follow it."""
+    before, after = defaultdict(set), defaultdict(set)
+    for first, second in (pair for key in backbone().keys for pair in pairwise(key.split())):
+        before[second].add(first)
+        after[first].add(second)
+    return dict(before), dict(after)
+
+
+def _has_a_slip(label: str) -> bool:
+    before, after = _known_neighbours()
+    pairs = (pair for pair in pairwise(label_key(label).split()) if not any(map(is_joining_word, pair)))
+    return any(is_slip_for(one, before.get(two, ())) or is_slip_for(two, after.get(one, ())) for one, two in pairs)
 
 
 def _known_beside(use: Candidate) -> float:
@@ -107,7 +119,8 @@ def _is_garbled(label: str) -> bool:
     is_a_range = len(ORDINAL.findall(label)) > 1
     lacks_its_noun = len(words) > 1 and words[-1].islower() and is_modifier(words[-1])
     stutters = any(word == after for word, after in pairwise(words))
-    return bool(respellings(label) or is_cut_short(words[-1]) or is_a_range or lacks_its_noun or stutters)
+    is_misspelt = respellings(label) or _has_a_slip(label) or is_cut_short(words[-1])
+    return bool(is_misspelt or is_a_range or lacks_its_noun or stutters)
 
 
 def label_features(labels: Sequence[str], embed: Embed) -> Vectors:

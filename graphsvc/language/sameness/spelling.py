@@ -2,7 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
+
+from rapidfuzz.distance import OSA
 
 from graphsvc.language.embeddings import whole_words
 from graphsvc.language.normalise import label_key, word_key
@@ -22,6 +25,13 @@ def respellings(label: str) -> list[str]:
     near = _by_ends().get((words[place][:2], words[place][-1]), ())
     slips = (word for word in near if mistyped(*sorted((words[place], word), key=len)))
     return [" ".join([*words[:place], word, *words[place + 1 :]]) for word in slips]
+
+
+def is_slip_for(word: str, expected: Iterable[str]) -> bool:
+    """A strange word that is one letter from one that its neighbours call for. Another ending may be meant."""
+    if len(word) < _LONG_WORD - 1 or not word.isalpha() or word in _dictionary():
+        return False
+    return any(other[-1] == word[-1] and OSA.distance(word, other, score_cutoff=1) == 1 for other in expected)
 
 
 def is_cut_short(word: str) -> bool:

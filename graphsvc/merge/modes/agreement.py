@@ -48,7 +48,7 @@ def agreements(clusters: Sequence[Holders]) -> list[Agreement]:
     snippets = [
         Snippet(sentence, sentence, str(number)) for number, holders in enumerate(clusters) for sentence in holders
     ]
-    facts = merge_snippets(snippets)
+    facts = merge_snippets(snippets, thorough=False)
     said_in = {fact.id: sorted({source for each in fact.wordings for source in each.sources}) for fact in facts}
     found: dict[int, Agreement] = defaultdict(Agreement)
     for fact in facts:
