@@ -213,6 +213,8 @@ def test_a_line_that_leads_into_a_list_does_not_govern_the_next_text():
     [
         ("When it rains, the gate shuts, and the pump starts working.", "the pump"),
         ("If the doors are all shut, and the alarm does not show any fault, then they will be locked.", "the alarm"),
+        ("Except as the law forbids, you agree that the library will not be liable for any loss.", "the library"),
+        ("The fee does not apply to books that: (a) are on loan; or (b) the donor has marked as gifts.", "the donor"),
         ("Prints only file names and no sizes.", "Prints"),
         ("`size` Optional, defaults to `8`.", "size Optional"),
         ("The clerk wrote a report, copies of which were sent to the members.", "copies of which"),

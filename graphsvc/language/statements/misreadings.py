@@ -13,6 +13,7 @@ from graphsvc.system.resources import word_list
 
 _LONGEST_SLOT = 400  # Characters. More is no atom, but a run of text that the parser could not read.
 _TWO_PHRASES = re.compile(r"\s[-–]\s(?:[A-Z]\w* [a-z]|[a-z]+ [a-z]+$)|, but ")  # "Parking - The clerk"
+_NUMBERED_CASE = re.compile(r"\b(?:if|that|which|where|unless)\b[^;:]*: \( (?:i|a|1) \)")  # "data that: (i) was"
 _OF_NOUNS = ("det", "amod", "compound", "poss", "nummod")
 _AHEAD = ("following", "follows", "these", "below", "here", "such")
 _COLLECTIVES = ("staff", "police", "data", "committee", "council", "board", "team")
@@ -65,6 +66,10 @@ def _limits(word: Word) -> bool:
 def _has_lost_its_condition(sentence: Sentence, verb: Word, own: set[Word]) -> bool:
     """As the last clause of "When it rains, the gate shuts, and the pump starts" has."""
     words = sentence.words[: verb.index - sentence.words[0].index + 1]
+    if words[0].lower == "except" and words[0] not in own:
+        return True
+    if _NUMBERED_CASE.search(" ".join(word.text for word in words)):
+        return True
     for word, following in reversed(list(pairwise(words))):
         if word.lower in (";", "but"):
             return False
