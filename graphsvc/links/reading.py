@@ -15,7 +15,7 @@ from graphsvc.links.chunk_graph import Document, passages_in
 from graphsvc.links.markdown import titled_texts
 from graphsvc.links.records import HEADING_SEPARATOR, Passage
 from graphsvc.system.files import read_json, read_jsonl, read_text
-from graphsvc.system.validation import validated
+from graphsvc.system.validation import require_characters, validated
 
 log = logging.getLogger(__name__)
 
@@ -132,10 +132,7 @@ def _within(name: str, passage: Passage, file: Path) -> Passage:
 
 def _check(passages: Sequence[Passage], ids: set[str], file: Path) -> None:
     for passage in passages:
-        try:
-            f"{passage.id}{passage.title}{passage.chapter}{passage.text}".encode()
-        except UnicodeEncodeError as error:
-            raise InputError(f"{file}: {passage.id!a} has half of a surrogate pair, which is no character.") from error
+        require_characters(f"{passage.id}{passage.title}{passage.chapter}{passage.text}", f"{file}: {passage.id!a}")
         if not str(passage.id).strip() or (isinstance(passage.id, int) and abs(passage.id) >= 2**63):
             raise InputError(f"{file}: '{passage.id}' cannot be an id. Use text, or a number of up to 18 digits.")
         if str(passage.id) in ids:

@@ -1,5 +1,6 @@
 """Checking users' data against a pydantic model, with errors that name the place and the cause."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
@@ -9,11 +10,18 @@ from graphsvc.errors import InputError
 from graphsvc.system.names import did_you_mean
 
 Checked = TypeVar("Checked", bound=BaseModel)
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
     names = sorted(known)
     return f"unknown {kind} '{name}'." + (did_you_mean(name, names) or f" Known: {', '.join(names) or 'none'}.")
+
+
+def require_characters(text: str, what: str) -> None:
+    """JSON and YAML can spell half of a surrogate pair, which no file or database takes."""
+    if _SURROGATE.search(text):
+        raise InputError(f"{what} has half of a surrogate pair, which is no character.")
 
 
 class Strict(BaseModel):

@@ -5,6 +5,7 @@ from pathlib import Path
 from graphsvc.errors import InputError
 from graphsvc.merge.facts.records import Snippet
 from graphsvc.system.files import read_jsonl
+from graphsvc.system.validation import require_characters
 
 MAX_SNIPPET = 1_000_000
 _KEYS = ("id", "text", "topic", "url", "book", "field")
@@ -30,8 +31,5 @@ def _text(value: object, key: str, where: str) -> str:
     if isinstance(value, list | dict | bool):
         raise InputError(f"{where}: {key} must be a string or a number.")
     text = "" if value is None else str(value).strip()
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        raise InputError(f"{where}: {key} has half of a surrogate pair, which is no character.") from error
+    require_characters(text, f"{where}: {key}")
     return text
