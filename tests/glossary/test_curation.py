@@ -230,7 +230,7 @@ def test_a_later_page_that_uses_a_curator_s_label_is_evidence_for_the_renamed_co
 def test_a_later_page_of_another_discipline_gets_its_own_sense_of_a_curator_s_label(built, pages):
     decide("rename", "databases", "twisted photon cascades")
     later = {"west/physics.html": department("Physics", {"Twisted Photon Cascades": [], "Acoustics": []})}
-    concepts = labelled(build(write_pages(pages, later)).scheme)
+    concepts = labelled(build(write_pages(pages, later), allow=["twisted photon cascades"]).scheme)
     named = {one.id: one.institutions for label, one in concepts.items() if label.startswith("twisted photon")}
     assert named == {concept_id("databases"): ("north",), concept_id("twisted photon cascades"): ("west",)}
     assert concepts["twisted photon cascades"].id == concept_id("databases")

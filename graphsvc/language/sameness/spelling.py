@@ -13,6 +13,7 @@ from graphsvc.language.sameness.explaining import mistyped
 from graphsvc.language.vocabulary import backbone
 
 _LONG_WORD = 8  # A shorter word alone may just be rare.
+_SHORTEST_SLIP = 6
 
 
 def respellings(label: str) -> list[str]:
@@ -29,7 +30,7 @@ def respellings(label: str) -> list[str]:
 
 def is_slip_for(word: str, expected: Iterable[str]) -> bool:
     """A strange word that is one letter from one that its neighbours call for. Another ending may be meant."""
-    if len(word) < _LONG_WORD - 1 or not word.isalpha() or word in _dictionary():
+    if len(word) < _SHORTEST_SLIP or not word.isalpha() or word in _dictionary():
         return False
     return any(other[-1] == word[-1] and OSA.distance(word, other, score_cutoff=1) == 1 for other in expected)
 
