@@ -1,6 +1,6 @@
 """Claims in the graph. Saving sets a claim's lane; only a curator's decision sets its standing."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,8 +37,11 @@ def save_claims(graph: Graph, bundle: Json, file: Path) -> None:
     file_key, source_hash = content_id(file.resolve().as_uri()), bundle["source"]["evidence_substrate_hash"]
     saved = graph.read("claims/of_file", file_key=file_key)
     said = {candidate["surface_text"] for candidate in bundle["candidates"]}
-    # A file that keeps no sentence holds another text, whose claims stand beside the earlier ones.
-    versions = {row["source_hash"] for row in saved if row["sentence"] in said}
+    # A file that keeps under half of its claims holds another text, whose claims stand beside the earlier ones.
+    kept: Counter[str] = Counter()
+    for row in saved:
+        kept[row["source_hash"]] += 1 if row["sentence"] in said else -1
+    versions = {version for version, balance in kept.items() if balance >= 0}
     former: dict[tuple[object, object], set[str]] = defaultdict(set)
     for row in (row for row in saved if row["source_hash"] in versions):
         former[row["sentence"], row["text"]] |= {*row["restates"], *[row["id"]] * (row["source_hash"] != source_hash)}
