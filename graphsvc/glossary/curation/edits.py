@@ -190,6 +190,7 @@ class Editor:
         for child in children:
             self._tree.attach(child, winner)
         self._tree.change(loser.id, status="merged", reason=decision.credit, merged_into=winner.id, parent=None)
+        former_parent = [loser.parent] if loser.parent and loser.parent != winner.parent else []
         defined = winner if winner.definition and loser.definition_origin != "curator" else loser
         defined = winner if winner.definition_origin == "curator" else defined
         self._tree.change(
@@ -199,9 +200,7 @@ class Editor:
             curated=winner.curated or loser.curated,
             aliases=distinct_aliases(winner.label, [*winner.aliases, _label(loser), *loser.aliases]),
             hidden_labels=_union(winner.hidden_labels, loser.hidden_labels),
-            cross_listed=_union(
-                winner.cross_listed, loser.cross_listed, {loser.parent or winner.id} - {winner.parent}, but=winner.id
-            ),
+            cross_listed=_union(winner.cross_listed, loser.cross_listed, former_parent, but=winner.id),
             related=_union(winner.related, loser.related, but=winner.id),
             confidence=max(winner.confidence, loser.confidence),
             definition=defined.definition,

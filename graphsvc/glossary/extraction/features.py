@@ -1,6 +1,5 @@
 """The evidence for and against each sighting, as named numbers that weights add up."""
 
-import math
 import re
 from collections import Counter
 from functools import lru_cache
@@ -21,6 +20,7 @@ from graphsvc.glossary.extraction.people import is_person
 from graphsvc.glossary.extraction.phrase import Phrase
 from graphsvc.glossary.extraction.sightings import Sighting
 from graphsvc.glossary.extraction.unit_names import TEACHING_UNITS
+from graphsvc.glossary.extraction.weights import log_odds
 from graphsvc.glossary.extraction.word_scores import scores_of
 from graphsvc.language.normalise import label_words
 from graphsvc.sources.pages.segment import Document
@@ -153,9 +153,8 @@ def _majority(fields: float, others: int) -> float:
     return (2 * min(max(fields, 0), others) - others) / (others + 2) if others > 0 else 0
 
 
-def _log_odds(probability: float) -> float:
-    probability = min(max(probability, 0.02), 0.97)
-    return math.log(probability / (1 - probability))
+def _sounds_like_a_field(phrase: Phrase) -> float:
+    return log_odds(scores_of(phrase).field, 0.02, 0.97) / 3
 
 
 @lru_cache(MEMO_SIZE)
@@ -180,7 +179,7 @@ def _is_name(phrase: Phrase) -> bool:
 @lru_cache(MEMO_SIZE)
 def _of_interest(phrase: Phrase) -> Features:
     """The page vouches for a stated interest, so the word lists have little say."""
-    features: Features = {"stated": 1, "stated and sounds like a field": _log_odds(scores_of(phrase).field) / 3}
+    features: Features = {"stated": 1, "stated and sounds like a field": _sounds_like_a_field(phrase)}
     if phrase.levels:
         return features
     return features | {
@@ -199,7 +198,7 @@ def _of_words(phrase: Phrase, is_english: bool) -> Features:
     is_new = not phrase.levels
     features: Features = {
         "bias": 1,
-        "sounds like a field": _log_odds(scores_of(phrase).field) / 3,
+        "sounds like a field": _sounds_like_a_field(phrase),
         "known": not is_new,
         "scholarly words": phrase.scholarly,
         "has a discipline": phrase.has_discipline,

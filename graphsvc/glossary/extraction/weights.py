@@ -26,7 +26,12 @@ def probability(features: Mapping[str, float], weights: Weights) -> float:
     return logistic(sum([weights[name] * value for name, value in features.items()]))
 
 
-def shifted(chance: float, log_odds: float, least: float = 0.001) -> float:
-    """With more evidence. A chance is first kept `least` away from 0 and 1, which no evidence could move."""
-    chance = min(max(chance, least), 1 - least)
-    return round(logistic(math.log(chance / (1 - chance)) + log_odds), 3)
+def log_odds(chance: float, least: float, most: float) -> float:
+    """The chance is first kept away from 0 and 1, which no evidence could move."""
+    chance = min(max(chance, least), most)
+    return math.log(chance / (1 - chance))
+
+
+def shifted(chance: float, evidence: float, least: float = 0.001) -> float:
+    """With more evidence, given as log odds."""
+    return round(logistic(log_odds(chance, least, 1 - least) + evidence), 3)

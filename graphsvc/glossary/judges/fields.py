@@ -1,6 +1,5 @@
 """Is a label a field that a librarian would publish? Fitted weights give the chance, and a model settles doubts."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from graphsvc.glossary.extraction.lists import is_modifier
+from graphsvc.glossary.extraction.weights import log_odds
 from graphsvc.glossary.judges.compounds import ORDINAL
 from graphsvc.glossary.judges.meanings import CHUNK, Meanings
 from graphsvc.glossary.known import entries_named
@@ -73,10 +73,10 @@ def subject_signs(terms: Sequence[Term], meanings: Meanings) -> Iterator[dict[st
     """A new subject is mostly made of known parts and listed with known fields. A title or a fragment is not."""
     for part in chunked(terms, CHUNK):
         labels = [term.label for term in part]
-        chances = network_chances(label_features(labels, meanings.embed), fitted("soundness")).clip(0.01, 0.99)
+        chances = network_chances(label_features(labels, meanings.embed), fitted("soundness"))
         near = meanings.near(labels)
         for term, chance, vector, rows in zip(part, chances.tolist(), near.vectors, near.rows, strict=True):
-            words, score = term.key.split(), math.log(chance / (1 - chance))
+            words, score = term.key.split(), log_odds(chance, 0.01, 0.99)
             pairs = [first in _known_neighbours()[0].get(second, ()) for first, second in pairwise(words)]
             yield {
                 "bias": 1,

@@ -41,10 +41,13 @@ def run(work: Work) -> tuple[Outcome, list[Node]]:
     graph = work.graph
     institutions = read_institutions(graph)
     earlier = take_part_outcomes(graph, "extract")
-    names, unread = read_institution_names(graph), read_set_aside(graph, "extract")
+    names = read_institution_names(graph)
+    unread_of = defaultdict(list)
+    for page in read_set_aside(graph, "extract"):
+        unread_of[page.institution].append(page)
     counters: Counter[str] = Counter()
     barren: Counter[str] = Counter()
-    nodes = []
+    nodes, candidates = [], 0
     for institution in institutions:
         pages, part = read_pages(graph, institution), f"extract:{institution}"
         inputs = content_id(product_digest(), [page.id for page in pages])
@@ -54,15 +57,16 @@ def run(work: Work) -> tuple[Outcome, list[Node]]:
             work.changed += store.write_extracted(graph, institution, site.nodes())
             outcome = Outcome(site.counters.pop("candidates"), counters=site.counters, inputs=inputs)
             barren.update(terms.language for terms in site.pages if not terms.mentions)
-            unread = [*(page for page in unread if page.institution != institution), *site.pages.unread.values()]
+            unread_of[institution] = list(site.pages.unread.values())
             names[institution] = site.campus.name
-        counters += Counter(outcome.counters) + Counter(candidates=outcome.kept)
+        candidates += outcome.kept
+        counters += Counter(outcome.counters)
         nodes += [] if work.model else [outcome.node(part)]
         nodes += [schema.InstitutionName.node(institution, name=name)] if (name := names.get(institution)) else []
     work.changed += store.supersede_other_institutions(graph, institutions)
     warn_of_languages(barren)
-    unread = [page for page in unread if page.institution in institutions]
-    if not (candidates := counters.pop("candidates", 0)):
+    unread = [page for institution in institutions for page in unread_of[institution]]
+    if not candidates:
         raise NothingFoundError("no term", unread)
     nodes += (schema.SetAside.node(content_id("unread", page), page) for page in set(unread))
     return Outcome(candidates, Counter(f"page: {page.reason}" for page in unread), counters, named(unread)), nodes

@@ -1,7 +1,6 @@
 """YAML or JSON to plain values, within limits, and with no key that overwrites another."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,12 +10,12 @@ import yaml
 
 from graphsvc.errors import InputError
 from graphsvc.system.files import read_text
+from graphsvc.system.validation import require_characters
 
 MAX_SIZE = 32 * 1024**2  # Of a file, and of its text once its aliases are written out.
 MAX_DEPTH = 30
 _NODE_SIZE = 16  # What a value counts for beside its text.
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
@@ -38,7 +37,7 @@ def read_documents(path: Path) -> list[Any]:
     text = read_text(path)
     try:
         documents = _json_or_yaml(text) if text.lstrip().startswith(("{", "[")) else _yaml(text)
-        _check_values(documents, 0)
+        _check_values(documents, 0, path)
     except RecursionError as error:
         raise InputError(f"{path}: {_TOO_DEEP}.") from error
     except ValueError as error:
@@ -95,15 +94,15 @@ def _check_limits(events: Iterable[Any]) -> None:
             raise ValueError(f"with its aliases written out, larger than the limit of {MAX_SIZE // 1024**2} MB")
 
 
-def _check_values(value: object, depth: int) -> None:
+def _check_values(value: object, depth: int, path: Path) -> None:
     if depth > MAX_DEPTH + 1:
         raise ValueError(_TOO_DEEP)
-    if isinstance(value, str) and _SURROGATE.search(value):
-        raise ValueError("has half of a surrogate pair, which is no character")
+    if isinstance(value, str):
+        require_characters(value, f"{path}:")
     if isinstance(value, dict) and None in value:
         raise ValueError("has a key that is empty or null")
     for inner in [*value, *value.values()] if isinstance(value, dict) else value if isinstance(value, list) else ():
-        _check_values(inner, depth + 1)
+        _check_values(inner, depth + 1, path)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
